@@ -1,0 +1,49 @@
+"""Labelled texts, as every reader gives them: gold standards and annotator outputs alike."""
+
+from msgspec import Struct
+
+from annotators.annotation import Annotation
+
+
+class Label(Annotation, frozen=True, omit_defaults=True, gc=False):
+    """An annotation in a file. An output's single score is `scores["score"]`."""
+
+    # A known mistake.
+    incorrect: bool = False
+    # Finding it earns nothing, and missing it costs nothing.
+    optional: bool = False
+    # The mention is stemmed already, and stemming twice changes words.
+    stemmed: bool = False
+    # The place, among the text's labels, of the label that this one may stand in for: a nested
+    # part, another spelling or another entity. Such a family counts once.
+    parent: int | None = None
+    type: str | None = None
+
+
+class Document(Struct, frozen=True, omit_defaults=True, gc=False):
+    text: str
+    labels: tuple[Label, ...] = ()
+    id: str | None = None
+    # Fragments of one article stay on one side of a split.
+    article: str | None = None
+    # Where only this part was labelled, annotations outside it are not counted.
+    labelled_range: tuple[int, int] | None = None
+
+
+class Problem(Struct, frozen=True):
+    """Something that a reader repaired or could not use, such as "line 7" or "doc.xml, text 3"."""
+
+    place: str
+    message: str
+
+
+class Reading(Struct, frozen=True):
+    """What was understood of a file, a folder, an archive or a sample."""
+
+    format: str
+    documents: list[Document]
+    problems: list[Problem] = []
+    # The Wikipedia that bare titles belong to.
+    language: str = "en"
+    # Makers and terms, where they are known.
+    credit: str = ""

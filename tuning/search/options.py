@@ -1,0 +1,49 @@
+"""What a user can ask of a search."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from annotators.parameters import Settings
+
+Preset = Literal["default", "paper"]
+
+# Each variant in plain words.
+VARIANTS = {
+    "pessimistic": "Anything not in my gold standard is a mistake",
+    "apathetic": "Find all of mine; extras do not matter",
+    "delta": "Give about as many as I did",
+    "optimistic": "Extras are probably right",
+    "stochastic": "Some extras are right",
+    "direct": "Aim straight at the best F-score",
+}
+# Calls per annotator, held-out scoring included.
+BUDGETS = {"quick": 500, "standard": 2_500, "thorough": 10_000}
+
+
+class Genetics(Struct, frozen=True):
+    """The paper's settings. It gives no figures for the last two."""
+
+    population: int = 10
+    survivors: int = 30
+    mutation_rate: float = 0.05
+    sample: int = 15
+    replaced: int = 5
+    patience: int = 5
+    generations: int = 40
+
+
+class Options(Struct, frozen=True):
+    preset: Preset = "default"
+    variants: tuple[str, ...] = tuple(VARIANTS)
+    # None: the standard budget in the default preset, and no limit in the paper's.
+    budget: int | None = None
+    seed: int = 0
+    beta: float = 1.0
+    # The paper's δc; the penalty weighs the rest.
+    reward_weight: float = 0.5
+    # Whether the penalty is the known mistakes; None decides by how much has been judged.
+    two_class: bool | None = None
+    genetics: Genetics = Genetics()
+    # A saved recommendation to start from.
+    start: Settings | None = None
