@@ -80,7 +80,7 @@ class Calls(Struct, frozen=True):
 
 
 class Fold(Struct, frozen=True):
-    """Held-out texts, by their places in the gold standard, and the settings chosen without them."""
+    """Held-out texts, by place in the gold standard, and the settings chosen without them."""
 
     texts: list[int]
     recommended: Settings

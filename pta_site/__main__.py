@@ -1,0 +1,3 @@
+from pta_site.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""The `pta` command. Each module of `pta_site.commands` is a subcommand, imported when called."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import click
+
+from annotators.errors import UserError
+from pta_site import __version__, commands
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}")
+        command: click.Command = module.command
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def pta() -> None:
+    """Find the best settings of a semantic annotator for your kind of text.
+
+    Without a command, this starts the web app.
+    """
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or (
+        arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")
+    ):
+        arguments = ["start", *arguments]
+    try:
+        pta(arguments, prog_name="pta")
+    except UserError as error:
+        sys.exit(f"Error: {error}")

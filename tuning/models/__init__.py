@@ -1,0 +1,12 @@
+from tuning.models import comparison, corpus, job, judgement, recommendation, run, upload, wikipedia
+
+__all__ = [
+    "comparison",
+    "corpus",
+    "job",
+    "judgement",
+    "recommendation",
+    "run",
+    "upload",
+    "wikipedia",
+]

@@ -1,0 +1,89 @@
+from collections.abc import Collection
+from typing import Self
+
+import msgspec
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.db import models
+from django.urls import reverse
+
+from annotators.base import TASKS
+from tuning.gold.document import Document, Problem
+from tuning.gold.profile import Profile
+from tuning.models.fields import StructField
+
+Problems = list[Problem]
+_DOCUMENT = msgspec.json.Decoder(Document)
+
+
+class CorpusSet(models.QuerySet["Corpus"]):
+    def of(self, user: User | AnonymousUser) -> Self:
+        return self.filter(owner_id=user.pk or 0, ready=True)
+
+    def gold(self) -> Self:
+        return self.filter(kind=Corpus.Kind.GOLD)
+
+    def outputs(self) -> Self:
+        return self.filter(kind=Corpus.Kind.OUTPUT)
+
+
+class Corpus(models.Model):
+    """A gold standard or a recorded output. Its texts never change: judging makes a new version."""
+
+    class Kind(models.TextChoices):
+        GOLD = "gold"
+        OUTPUT = "output"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.GOLD)
+    name = models.CharField(max_length=200)
+    domain = models.CharField(max_length=100, blank=True)
+    task = models.CharField(max_length=2, choices=list(TASKS.items()), default="SA")
+    language = models.CharField(max_length=20, default="en")
+    format = models.CharField(max_length=100)
+    credit = models.TextField(blank=True)
+    profile = StructField[Profile]("tuning.gold.profile.Profile")
+    problems = StructField[Problems]("tuning.models.corpus.Problems", default=list)
+    version = models.PositiveIntegerField(default=1)
+    earlier = models.ForeignKey("self", models.SET_NULL, null=True, related_name="later")
+    # Recall against labels that were made by judging annotators' outputs is relative to those.
+    pooled = models.BooleanField(default=False)
+    # Texts are written in batches, so as not to hold the database; nobody sees them until the last.
+    ready = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = CorpusSet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name if self.version == 1 else f"{self.name} (version {self.version})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.pk])
+
+    def documents(self) -> list[Document]:
+        rows = self.texts.order_by("place").values_list("document", flat=True)
+        return [_DOCUMENT.decode(row) for row in rows.iterator()]
+
+    def documents_at(self, places: Collection[int]) -> dict[int, Document]:
+        rows = self.texts.filter(place__in=places).order_by("place")
+        return {
+            place: _DOCUMENT.decode(row) for place, row in rows.values_list("place", "document")
+        }
+
+
+class CorpusText(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="texts", db_index=False)
+    place = models.PositiveIntegerField()
+    # Ties the text to its stored replies.
+    digest = models.CharField(max_length=24)
+    # A `Document` as JSON.
+    document = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "place"], name="one_text_a_place")]
+
+    def __str__(self) -> str:
+        return f"text {self.place} of corpus {self.corpus_id}"

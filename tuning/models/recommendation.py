@@ -1,0 +1,42 @@
+from django.conf import settings as django_settings
+from django.db import models
+from django.urls import reverse
+
+from annotators.parameters import Settings
+from tuning.models.fields import StructField
+from tuning.models.run import AnnotatorChoice, Parameters, Texts, Tuning
+from tuning.search.result import Gain
+
+
+class Recommendation(AnnotatorChoice):
+    """An entry in the history of one user's settings for a domain and an annotator."""
+
+    owner = models.ForeignKey(django_settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    domain = models.CharField(max_length=100)
+    tuning = models.OneToOneField(Tuning, models.SET_NULL, null=True)
+    parameters = StructField[Parameters]("tuning.models.run.Parameters")
+    settings = StructField[Settings]("annotators.parameters.Settings")
+    gain = StructField[Gain]("tuning.search.result.Gain")
+    gold_name = models.CharField(max_length=220)
+    held_out_texts = models.PositiveIntegerField()
+    # No later run or comparison may count the texts with these digests as held out.
+    shaped_by = StructField[Texts]("tuning.models.run.Texts")
+    current = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "domain", annotator],
+                condition=models.Q(current=True),
+                name=f"one_current_per_{annotator}",
+            )
+            for annotator in ("endpoint", "output")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.title} for {self.domain}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("recommendation", args=[self.pk])

@@ -1,0 +1,73 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from annotators.models import Endpoint
+from annotators.parameters import Parameter, Settings
+from tuning.models.corpus import Corpus
+from tuning.models.fields import StructField
+from tuning.models.job import Job
+from tuning.models.sharing import Shareable
+from tuning.scoring.modes import Matching
+from tuning.search.options import Options
+from tuning.search.result import Progress, Result
+
+Parameters = tuple[Parameter, ...]
+Texts = list[str]
+
+
+class Run(Shareable):
+    """One launch: a gold standard, and a tuning for each chosen annotator."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    gold = models.ForeignKey(Corpus, models.RESTRICT, related_name="runs")
+    domain = models.CharField(max_length=100)
+    matching = StructField[Matching]("tuning.scoring.modes.Matching")
+    options = StructField[Options]("tuning.search.options.Options")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Run on {self.gold}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+
+class AnnotatorChoice(models.Model):
+    """An endpoint or a recorded output. What refers to it outlives it, and so keeps its title."""
+
+    endpoint = models.ForeignKey(Endpoint, models.SET_NULL, null=True, related_name="+")
+    output = models.ForeignKey(Corpus, models.SET_NULL, null=True, related_name="+")
+    title = models.CharField(max_length=220)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def annotator(self) -> Endpoint | Corpus | None:
+        return self.endpoint or self.output
+
+
+class Tuning(AnnotatorChoice):
+    """One annotator's part of a run. Each is its own job, so one's trouble stops no other."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="tunings")
+    job = models.OneToOneField(Job, models.CASCADE)
+    parameters = StructField[Parameters]("tuning.models.run.Parameters")
+    start = StructField[Settings | None]("annotators.parameters.Settings", null=True)
+    # Digests of the texts that shaped `start`.
+    inherited = StructField[Texts]("tuning.models.run.Texts", default=list)
+    progress = StructField[Progress | None]("tuning.search.result.Progress", null=True)
+    result = StructField[Result | None]("tuning.search.result.Result", null=True)
+    calls_paid = models.PositiveIntegerField(default=0)
+    annotator_version = models.CharField(max_length=200, blank=True)
+    pta_version = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.title

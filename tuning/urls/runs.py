@@ -1,0 +1,10 @@
+from django.urls import path
+
+from tuning.views import jobs, plotly
+
+urlpatterns = [
+    path("jobs/<int:job_id>/", jobs.status, name="job"),
+    path("jobs/<int:job_id>/cancel/", jobs.cancel, name="job-cancel"),
+    path("jobs/<int:job_id>/resume/", jobs.resume, name="job-resume"),
+    path("plotly.min.js", plotly.script, name="plotly"),
+]
