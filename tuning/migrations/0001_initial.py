@@ -1,0 +1,340 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import tuning.models.fields
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("annotators", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=20)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("waiting", "Waiting"),
+                            ("paused", "Paused"),
+                            ("cancelled", "Cancelled"),
+                            ("failed", "Failed"),
+                            ("finished", "Finished"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=10,
+                    ),
+                ),
+                ("message", models.TextField(blank=True)),
+                ("phase", models.CharField(blank=True, max_length=200)),
+                ("fraction", models.FloatField(default=0)),
+                ("token", models.UUIDField(null=True)),
+                ("heartbeat", models.DateTimeField(null=True)),
+                ("not_before", models.DateTimeField(null=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Checkpoint",
+            fields=[
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="tuning.job",
+                    ),
+                ),
+                ("state", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Corpus",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("gold", "Gold"), ("output", "Output")],
+                        default="gold",
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("domain", models.CharField(blank=True, max_length=100)),
+                (
+                    "task",
+                    models.CharField(
+                        choices=[
+                            ("SA", "Semantic annotation"),
+                            ("NE", "Named entities"),
+                            ("KW", "Keywords"),
+                        ],
+                        default="SA",
+                        max_length=2,
+                    ),
+                ),
+                ("language", models.CharField(default="en", max_length=20)),
+                ("format", models.CharField(max_length=100)),
+                ("credit", models.TextField(blank=True)),
+                ("profile", tuning.models.fields.StructField("tuning.gold.profile.Profile")),
+                (
+                    "problems",
+                    tuning.models.fields.StructField("tuning.models.corpus.Problems", default=list),
+                ),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("pooled", models.BooleanField(default=False)),
+                ("ready", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "earlier",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="later",
+                        to="tuning.corpus",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("share_token", models.CharField(max_length=43, null=True, unique=True)),
+                ("shares_texts", models.BooleanField(default=False)),
+                ("domain", models.CharField(max_length=100)),
+                ("matching", tuning.models.fields.StructField("tuning.scoring.modes.Matching")),
+                ("options", tuning.models.fields.StructField("tuning.search.options.Options")),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "gold",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="runs",
+                        to="tuning.corpus",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Tuning",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=220)),
+                ("parameters", tuning.models.fields.StructField("tuning.models.run.Parameters")),
+                (
+                    "start",
+                    tuning.models.fields.StructField("annotators.parameters.Settings", null=True),
+                ),
+                (
+                    "inherited",
+                    tuning.models.fields.StructField("tuning.models.run.Texts", default=list),
+                ),
+                (
+                    "progress",
+                    tuning.models.fields.StructField("tuning.search.result.Progress", null=True),
+                ),
+                (
+                    "result",
+                    tuning.models.fields.StructField("tuning.search.result.Result", null=True),
+                ),
+                ("calls_paid", models.PositiveIntegerField(default=0)),
+                ("annotator_version", models.CharField(blank=True, max_length=200)),
+                ("pta_version", models.CharField(blank=True, max_length=20)),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotators.endpoint",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="tuning.job"
+                    ),
+                ),
+                (
+                    "output",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="tuning.corpus",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tunings",
+                        to="tuning.run",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="CorpusText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.PositiveIntegerField()),
+                ("digest", models.CharField(max_length=24)),
+                ("document", models.TextField()),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="texts",
+                        to="tuning.corpus",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("corpus", "place"), name="one_text_a_place")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Recommendation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=220)),
+                ("domain", models.CharField(max_length=100)),
+                ("parameters", tuning.models.fields.StructField("tuning.models.run.Parameters")),
+                ("settings", tuning.models.fields.StructField("annotators.parameters.Settings")),
+                ("gain", tuning.models.fields.StructField("tuning.search.result.Gain")),
+                ("gold_name", models.CharField(max_length=220)),
+                ("held_out_texts", models.PositiveIntegerField()),
+                ("shaped_by", tuning.models.fields.StructField("tuning.models.run.Texts")),
+                ("current", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotators.endpoint",
+                    ),
+                ),
+                (
+                    "output",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="tuning.corpus",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "tuning",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="tuning.tuning"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("current", True)),
+                        fields=("owner", "domain", "endpoint"),
+                        name="one_current_per_endpoint",
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("current", True)),
+                        fields=("owner", "domain", "output"),
+                        name="one_current_per_output",
+                    ),
+                ],
+            },
+        ),
+    ]
