@@ -1,0 +1,1 @@
+"""One module for each subcommand of `pta`, with a click `command` in it."""

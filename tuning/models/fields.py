@@ -32,7 +32,7 @@ class StructField(models.Field[T, T], Generic[T]):
             return msgspec.json.decode(value, type=import_string(self.struct))
         return value
 
-    def get_prep_value(self, value: T | None) -> str | None:
+    def get_prep_value(self, value: object) -> str | None:
         return None if value is None else msgspec.json.encode(value).decode()
 
     def value_to_string(self, obj: models.Model) -> Any:

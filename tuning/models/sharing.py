@@ -6,7 +6,7 @@ from django.db import models
 class Shareable(models.Model):
     """A result that its owner can open to anyone who has an unguessable link."""
 
-    share_token = models.CharField(max_length=43, null=True, unique=True)
+    share_token = models.CharField(max_length=43, null=True, unique=True, blank=True)
     shares_texts = models.BooleanField(default=False)
 
     class Meta:
