@@ -147,7 +147,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("share_token", models.CharField(max_length=43, null=True, unique=True)),
+                (
+                    "share_token",
+                    models.CharField(blank=True, max_length=43, null=True, unique=True),
+                ),
                 ("shares_texts", models.BooleanField(default=False)),
                 ("domain", models.CharField(max_length=100)),
                 ("matching", tuning.models.fields.StructField("tuning.scoring.modes.Matching")),
