@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib.auth import authenticate
 from django.contrib.auth import forms as auth
-from django.contrib.auth.models import User
 from django.http import HttpRequest
 
 PASSWORD_HINT = "At least 10 characters. A few unrelated words make a good one."
