@@ -1,8 +1,13 @@
 """When an annotation matches a gold label."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+
+from annotators.base import Annotator
+from annotators.errors import UserError
+from tuning.gold.profile import Profile
 
 Mode = Literal["overlap", "span", "spot", "mention", "entity", "keyword"]
 
@@ -14,6 +19,10 @@ MODES: dict[Mode, str] = {
     "entity": "the entity is the same, anywhere in the text",
     "keyword": "the phrase is the same but for word endings, anywhere in the text",
 }
+# The other modes compare one set per text.
+POSITIONAL = ("overlap", "span", "spot")
+LINKING = ("overlap", "span", "mention", "entity")
+_PREFERRED: tuple[Mode, ...] = ("overlap", "span", "entity", "mention", "spot", "keyword")
 
 
 class Matching(Struct, frozen=True):
@@ -21,3 +30,55 @@ class Matching(Struct, frozen=True):
     whole_words: bool = False
     # The Wikipedia that bare titles belong to.
     language: str = "en"
+
+
+def fitting_modes(gold: Profile, sides: Sequence[Annotator | Profile]) -> list[Mode]:
+    """The modes that can compare these annotators or outputs with this gold, the default first."""
+    return [mode for mode in _PREFERRED if not _obstacle(mode, gold, sides)]
+
+
+def choose_matching(
+    gold: Profile,
+    sides: Sequence[Annotator | Profile],
+    mode: Mode | None = None,
+    whole_words: bool = False,
+    language: str = "en",
+) -> Matching:
+    fitting = fitting_modes(gold, sides)
+    if not fitting:
+        raise UserError(
+            f"These cannot be compared: {_obstacle('keyword', gold, sides)}, and "
+            f"{_obstacle('entity', gold, sides)}. Choose an annotator that names entities, or a "
+            "gold standard that has the words of its labels."
+        )
+    if mode and mode not in fitting:
+        raise UserError(
+            f"The match mode “{mode}” does not fit, because {_obstacle(mode, gold, sides)}. "
+            f"Choose one of: {', '.join(fitting)}."
+        )
+    return Matching(mode or fitting[0], whole_words, language)
+
+
+def _obstacle(mode: Mode, gold: Profile, sides: Sequence[Annotator | Profile]) -> str | None:
+    needs = {
+        "positions in the text": mode in POSITIONAL,
+        "entities": mode in LINKING,
+        "phrases": mode in ("mention", "keyword"),
+    }
+    for side in (gold, *sides):
+        for need, given in zip(needs, _gives(side), strict=True):
+            if needs[need] and not given:
+                name = "an output" if isinstance(side, Profile) else side.title
+                return f"{'the gold standard' if side is gold else name} gives no {need}"
+    return None
+
+
+def _gives(side: Annotator | Profile) -> tuple[bool, bool, bool]:
+    """Whether it has offsets, entities and phrases. A side without labels rules nothing out."""
+    if isinstance(side, Annotator):
+        return side.gives_offsets, side.scheme is not None, True
+    return (
+        2 * side.with_offsets >= side.labels,
+        side.with_entities > 0 or not side.labels,
+        2 * side.with_mentions >= side.labels,
+    )

@@ -1,0 +1,83 @@
+"""Pairing annotations with labels: one to one, as many as can be, whatever their order."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from annotators.entities import NIL
+from tuning.scoring.families import counting_members, required
+from tuning.scoring.gold import Gold
+from tuning.scoring.keys import Key, Span
+
+
+class Assignment(NamedTuple):
+    # What there is to find. A unit is one label, or all the required parts of a family.
+    units: set[frozenset[Key]]
+    # The annotation of each label that has one.
+    pairs: dict[Key, Key]
+    # Annotations that count against the annotator, and those of them that are labelled incorrect.
+    unmatched: set[Key]
+    known_mistakes: set[Key]
+
+    def found_units(self) -> list[frozenset[Key]]:
+        return [unit for unit in self.units if unit <= self.pairs.keys()]
+
+
+def assign(gold: Gold, found: Collection[Key], singles: Iterable[Key]) -> Assignment:
+    """Against the families and `singles`: the required labels outside them, or a part of those."""
+    agreeing = {key: gold.correct.agreeing(key) for key in found}
+    units, set_aside = _read_families(gold, agreeing)
+    units.update(frozenset([key]) for key in singles)
+    wanted = frozenset[Key]().union(*units)
+    suitors, unmatched, known_mistakes = defaultdict(list), set(), set()
+    for key, labels in sorted(agreeing.items()):
+        if key[0] == NIL:
+            continue
+        if not wanted.isdisjoint(labels):
+            unmatched.add(key)
+            for label in labels:
+                suitors[label].append(key)
+        elif not labels and gold.incorrect.agreeing(key):
+            known_mistakes.add(key)
+        elif not labels and key[1] not in set_aside:
+            unmatched.add(key)
+    pairs = _pair(sorted(suitors, key=lambda label: (label not in wanted, label)), suitors)
+    unmatched.difference_update(pairs.values())
+    return Assignment(units, pairs, unmatched | known_mistakes, known_mistakes)
+
+
+def _read_families(
+    gold: Gold, agreeing: Mapping[Key, list[Key]]
+) -> tuple[set[frozenset[Key]], set[Span]]:
+    """The families' units, and the spans of the members that do not count."""
+    if not gold.families:
+        return set(), set()
+    hit = {label for labels in agreeing.values() for label in labels}
+    touched = {span for _, span in agreeing} if gold.positional else set()
+    readings = [counting_members(head, hit, touched) for head in gold.families]
+    units = set(filter(None, map(required, readings)))
+    if not gold.positional:
+        return {frozenset([key]) for unit in units for key in unit}, set()
+    counting = {member.key[1] for members in readings for member in members}
+    return units, {span for _, span in gold.members} - counting
+
+
+def _pair(labels: Sequence[Key], suitors: Mapping[Key, list[Key]]) -> dict[Key, Key]:
+    """A maximum matching by augmenting paths. Earlier labels are served first, and stay served."""
+    pairs: dict[Key, Key] = {}
+    holders: dict[Key, Key] = {}
+    for label in labels:
+        reached_from: dict[Key, Key] = {}
+        free = None
+        queue = [label]
+        for asking in queue:
+            new = [key for key in suitors[asking] if key not in reached_from]
+            reached_from.update(dict.fromkeys(new, asking))
+            if unheld := [key for key in new if key not in holders]:
+                free = asking if asking in unheld else unheld[0]
+                break
+            queue.extend(holders[key] for key in new)
+        while free:
+            taker = holders[free] = reached_from[free]
+            free, pairs[taker] = pairs.get(taker), free
+    return pairs

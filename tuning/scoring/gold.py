@@ -1,0 +1,50 @@
+"""One text's labels, as a match mode sees them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from annotators.entities import NIL
+from tuning.scoring.families import families_of
+from tuning.scoring.keys import Key, Keys, overlap
+
+
+class Labels:
+    """Keys that can say which of them an annotation agrees with."""
+
+    def __init__(self, keys: Iterable[Key], by_overlap: bool) -> None:
+        self.keys = set(keys)
+        self._alike: defaultdict[str, list[Key]] = defaultdict(list)
+        for key in self.keys if by_overlap else ():
+            self._alike[key[0]].append(key)
+
+    def agreeing(self, found: Key) -> list[Key]:
+        if alike := self._alike.get(found[0]):
+            return [key for key in alike if key == found or overlap(key[1], found[1])]
+        return [found] if found in self.keys else []
+
+
+class Gold:
+    def __init__(self, keys: Keys) -> None:
+        labels = keys.document.labels
+        self.positional = keys.positional
+        # One for each label.
+        self.keys = [keys.of(label) for label in labels]
+        heads = families_of(labels, self.keys)
+        self.families = list(heads.values())
+        self.members = {m.key for head in self.families for m in head.with_descendants()}
+        # Outside families.
+        self.required: set[Key] = set()
+        optional, incorrect = [], []
+        for place, (label, key) in enumerate(zip(labels, self.keys, strict=True)):
+            if key[0] == NIL:
+                continue
+            if label.incorrect:
+                incorrect.append(key)
+            elif label.parent is None and place not in heads:
+                if label.optional:
+                    optional.append(key)
+                else:
+                    self.required.add(key)
+        by_overlap = keys.matching.mode == "overlap"
+        self.correct = Labels([*self.required, *optional, *self.members], by_overlap)
+        self.incorrect = Labels(incorrect, by_overlap)
