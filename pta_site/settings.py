@@ -1,9 +1,10 @@
 from pathlib import Path
+from urllib.parse import quote, urlsplit
 
 import django_stubs_ext
 import environ
 
-from pta_site.home import home, secret
+from pta_site.home import home, redis_socket, secret
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -14,12 +15,23 @@ _PACKAGE = Path(__file__).parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DEBUG = False
-SECRET_KEY = env.str("PTA_SECRET_KEY", "") or secret("secret.key")
+SECRET_KEY = env.str("PTA_SECRET_KEY", "") or secret("secret.key", 48)
 # Fernet keys for the annotators' credentials, the newest first.
 CREDENTIAL_KEYS: list[str] = (
-    env.str("PTA_CREDENTIAL_KEYS", "") or secret("credentials.key")
+    env.str("PTA_CREDENTIAL_KEYS", "") or secret("credentials.key", 32)
 ).split(",")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+# The address that people type, where it is not this computer's own.
+PUBLIC_URL = env.str("PTA_URL", "").rstrip("/")
+_PUBLIC = urlsplit(PUBLIC_URL)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_PUBLIC.hostname])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "pta_site.error_pages.stale_form"
+BEHIND_TLS = _PUBLIC.scheme == "https"
+PROXY_ADDRESS = env.str("PTA_PROXY", "127.0.0.1")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if BEHIND_TLS else 0
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -74,7 +86,12 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
-DATABASES = {"default": env.db_url("DATABASE_URL", f"sqlite:///{PTA_HOME / 'pta.sqlite3'}")}
+DATABASES = {
+    "default": env.db_url("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(PTA_HOME / "pta.sqlite3")}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Without IMMEDIATE, most transactions that read and then write fail under load.
     DATABASES["default"]["OPTIONS"] = {
@@ -84,8 +101,27 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", f"unix://{PTA_HOME / 'redis.sock'}")
-RQ_QUEUES = {"default": {"URL": REDIS_URL}}
+PRIVATE_REDIS = not env.str("REDIS_URL", "")
+REDIS_URL = f"unix://{quote(str(redis_socket()))}" if PRIVATE_REDIS else env.str("REDIS_URL")
+# JSON, because reading a pickle runs whatever is in it.
+RQ_QUEUES = {"default": {"URL": REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}}
+# Every wait in a job's life (see tuning/runs/timing.py) is a multiple of this.
+BEAT_SECONDS = env.float("PTA_BEAT_SECONDS", 1.0)
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "pta_site.log.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "pta_site": {"level": env.str("PTA_LOG_LEVEL", "WARNING").upper()},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
 
 TIME_ZONE = "UTC"
 USE_I18N = False

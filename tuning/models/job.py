@@ -1,5 +1,23 @@
+from typing import Self
+from uuid import UUID
+
 from django.conf import settings
 from django.db import models
+
+
+class JobSet(models.QuerySet["Job"]):
+    def held(self, token: UUID | str | None) -> Self:
+        return self.filter(token=token, status=Job.Status.RUNNING)
+
+    def abandoned(self) -> Self:
+        """Those whose run, comparison or other subject was deleted: no row points at them."""
+        jobs = self
+        for link in Job._meta.get_fields(include_hidden=True):
+            if isinstance(link, models.ForeignObjectRel) and link.related_model is not Checkpoint:
+                rows = link.field.model._base_manager
+                pointing = rows.filter(**{link.field.name: models.OuterRef("pk")})
+                jobs = jobs.exclude(models.Exists(pointing))
+        return jobs
 
 
 class Job(models.Model):
@@ -17,18 +35,29 @@ class Job(models.Model):
 
     ACTIVE = (Status.QUEUED, Status.RUNNING, Status.WAITING)
     STOPPED = (Status.PAUSED, Status.CANCELLED, Status.FAILED)
+    LONGEST_PHASE = 200
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=20)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     # Why it waits, paused or failed, for the user.
     message = models.TextField(blank=True)
-    phase = models.CharField(max_length=200, blank=True)
+    phase = models.CharField(max_length=LONGEST_PHASE, blank=True)
     fraction = models.FloatField(default=0)
     token = models.UUIDField(null=True)
-    heartbeat = models.DateTimeField(null=True)
     not_before = models.DateTimeField(null=True)
+    # These three are by the database's clock, since hosts' clocks differ.
+    started = models.DateTimeField(null=True)
+    saved = models.DateTimeField(null=True)
+    heartbeat = models.DateTimeField(null=True)
+    # Seconds of work that it lost when it last had to give way.
+    lost = models.FloatField(default=0)
+    # Deaths of its process since it last got further than `furthest` or saved a new checkpoint.
+    crashes = models.PositiveIntegerField(default=0)
+    furthest = models.FloatField(default=0)
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = JobSet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.kind} job {self.pk}"

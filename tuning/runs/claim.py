@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from tuning.models.job import Checkpoint, Job
 
@@ -21,21 +21,28 @@ class Claim:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._reported = 0.0
+        self._state: bytes | None = None
 
     def report(self, phase: str, fraction: float) -> None:
         """Cheap enough to call often, which is also how a cancelled job stops soon."""
         if phase != self.job.phase or monotonic() - self._reported > REPORT_SECONDS:
             self.job.phase, self.job.fraction, self._reported = phase, fraction, monotonic()
-            self.update(phase=phase, fraction=fraction)
+            self.update(phase=phase[: Job.LONGEST_PHASE], fraction=fraction)
 
     def checkpoint(self) -> bytes | None:
         saved = Checkpoint.objects.filter(job=self.job).first()
-        return bytes(saved.state) if saved else None
+        self._state = bytes(saved.state) if saved else None
+        return self._state
 
     def save(self, state: bytes) -> None:
-        """Keeps the state to resume from. The job may have to give way to others here."""
-        with self.writing():
+        """Keeps the state to resume from. Saving what it resumed from is no progress."""
+        if state == self._state:
+            self.update()
+            return
+        with transaction.atomic():
+            self.update(saved=Now(), crashes=0)
             Checkpoint(job=self.job, state=state).save()
+        self._state = state
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -53,6 +60,5 @@ class Claim:
             self.update(status=Job.Status.FINISHED, token=None, fraction=1)
 
     def update(self, **fields: Any) -> None:
-        held = Job.objects.filter(pk=self.job.pk, token=self.job.token, status=Job.Status.RUNNING)
-        if not held.update(heartbeat=timezone.now(), **fields):
+        if not Job.objects.held(self.job.token).update(heartbeat=Now(), **fields):
             raise ClaimLost

@@ -1,13 +1,22 @@
-"""Starting, cancelling and resuming jobs."""
+"""Putting jobs into the queue and taking them out."""
 
 from contextlib import suppress
+from uuid import UUID
 
 import django_rq
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models.functions import Now
 from redis import RedisError
 
 from tuning.models.job import Job
+
+MOST_CRASHES = 8
+CRASH_LOOP = (
+    f"The work broke off {MOST_CRASHES} times in a row without getting any further. The likely "
+    "cause is too little memory: try fewer texts, or ask the admin to look at the server's log. "
+    "Resume tries again."
+)
 
 
 def enqueue(owner: User, kind: str) -> Job:
@@ -24,10 +33,38 @@ def cancel(job: Job) -> None:
 
 def resume(job: Job) -> None:
     resumable = Job.objects.filter(pk=job.pk, status__in=[*Job.STOPPED, Job.Status.WAITING])
-    resumable.update(status=Job.Status.QUEUED, message="", not_before=None)
-    transaction.on_commit(wake)
+    if resumable.update(status=Job.Status.QUEUED, message="", not_before=None, crashes=0):
+        transaction.on_commit(wake)
+
+
+def end_waits() -> None:
+    """Queues the jobs whose quota has returned."""
+    due = Job.objects.filter(status=Job.Status.WAITING, not_before__lte=Now())
+    if due.exists():
+        due.update(status=Job.Status.QUEUED, message="", not_before=None)
+
+
+def put_back(token: UUID | str | None, **fields: object) -> None:
+    """Takes a running job from its worker, and queues it to go on from its checkpoint."""
+    if Job.objects.held(token).update(status=Job.Status.QUEUED, token=None, **fields):
+        wake()
+
+
+def recover(token: UUID | str | None) -> None:
+    """Puts back a job whose process died, unless it keeps dying at the same point."""
+    job = Job.objects.held(token).first()
+    if job is None:
+        return
+    crashes = 1 if job.fraction > job.furthest else job.crashes + 1
+    if crashes < MOST_CRASHES:
+        put_back(token, crashes=crashes, furthest=max(job.furthest, job.fraction))
+    else:
+        Job.objects.held(token).update(status=Job.Status.FAILED, token=None, message=CRASH_LOOP)
 
 
 def wake() -> None:
+    """Has one worker look for work. Where Redis misses this, the sweeper repeats it."""
     with suppress(RedisError):
-        django_rq.get_queue().enqueue("tuning.runs.worker.work", job_timeout=-1)
+        django_rq.get_queue().enqueue(
+            "tuning.runs.worker.work", job_timeout=-1, result_ttl=0, failure_ttl=60
+        )

@@ -1,0 +1,31 @@
+"""Whether the app can take work."""
+
+import django_rq
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from redis import RedisError
+
+from tuning.models.job import Job
+
+# Workers keep this key from expiring. RQ's own list has dead workers, and misses live ones once
+# Redis has restarted.
+WORKER_ALIVE = "pta:worker-alive"
+
+
+@login_not_required
+@require_safe
+@never_cache
+def healthz(request: HttpRequest) -> JsonResponse:
+    parts = {"database": True, "redis": True, "worker": False}
+    try:
+        Job.objects.exists()
+    except Error:
+        parts["database"] = False
+    try:
+        parts["worker"] = bool(django_rq.get_connection().exists(WORKER_ALIVE))
+    except RedisError:
+        parts["redis"] = False
+    return JsonResponse(parts, status=200 if all(parts.values()) else 503)

@@ -1,0 +1,13 @@
+"""The waits in a job's life, in seconds. A beat is one second unless a test shortens it."""
+
+from django.conf import settings
+
+BEAT: float = settings.BEAT_SECONDS
+SWEEP = 2 * BEAT
+# A running job without a heartbeat for this long has lost its worker.
+SILENCE = 15 * BEAT
+# A job runs at least this long before it has to give way to another.
+TURN = 15 * BEAT
+# What a job that was stopped gets to store the replies it has paid for, before it is killed.
+GRACE = 10 * BEAT
+GRACE_AT_SHUTDOWN = 2 * BEAT
