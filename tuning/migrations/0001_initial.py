@@ -113,10 +113,8 @@ class Migration(migrations.Migration):
                 ("format", models.CharField(max_length=100)),
                 ("credit", models.TextField(blank=True)),
                 ("profile", tuning.models.fields.StructField("tuning.gold.profile.Profile")),
-                (
-                    "problems",
-                    tuning.models.fields.StructField("tuning.models.corpus.Problems", default=list),
-                ),
+                ("sample", models.CharField(blank=True, max_length=30)),
+                ("left_out", models.JSONField(default=dict)),
                 ("version", models.PositiveIntegerField(default=1)),
                 ("pooled", models.BooleanField(default=False)),
                 ("ready", models.BooleanField(default=False)),
@@ -141,6 +139,29 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="CorpusProblem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("problem", tuning.models.fields.StructField("tuning.gold.document.Problem")),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="problems",
+                        to="tuning.corpus",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -250,6 +271,87 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("gold", "Gold"), ("output", "Output")],
+                        default="gold",
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("domain", models.CharField(blank=True, max_length=100)),
+                ("sample", models.CharField(blank=True, max_length=30)),
+                ("language", models.CharField(blank=True, max_length=20)),
+                ("fragments", models.PositiveIntegerField(null=True)),
+                (
+                    "columns",
+                    tuning.models.fields.StructField("tuning.gold.columns.Columns", null=True),
+                ),
+                ("complete", models.BooleanField(default=False)),
+                ("error", models.TextField(blank=True)),
+                ("table", tuning.models.fields.StructField("tuning.gold.columns.Table", null=True)),
+                ("available", models.PositiveIntegerField(null=True)),
+                ("changed", models.DateTimeField(auto_now=True)),
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tuning.corpus",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="tuning.job"
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="UploadPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file_number", models.PositiveIntegerField()),
+                ("file_name", models.CharField(max_length=255)),
+                ("content", models.BinaryField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="tuning.upload",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="CorpusText",
             fields=[
                 (
@@ -272,6 +374,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [models.Index(fields=["digest"], name="texts_by_digest")],
                 "constraints": [
                     models.UniqueConstraint(fields=("corpus", "place"), name="one_text_a_place")
                 ],
