@@ -26,7 +26,6 @@ def save_corpus(
         format=reading.format,
         language=reading.language,
         credit=reading.credit,
-        problems=reading.problems,
         profile=found,
         **fields,
     )

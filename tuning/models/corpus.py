@@ -8,11 +8,10 @@ from django.db import models
 from django.urls import reverse
 
 from annotators.base import TASKS
-from tuning.gold.document import Document, Problem
+from tuning.gold.document import Document, Problem, Reading
 from tuning.gold.profile import Profile
 from tuning.models.fields import StructField
 
-Problems = list[Problem]
 _DOCUMENT = msgspec.json.Decoder(Document)
 
 
@@ -43,12 +42,15 @@ class Corpus(models.Model):
     format = models.CharField(max_length=100)
     credit = models.TextField(blank=True)
     profile = StructField[Profile]("tuning.gold.profile.Profile")
-    problems = StructField[Problems]("tuning.models.corpus.Problems", default=list)
+    # Its name in the catalogue, if it came from there.
+    sample = models.CharField(max_length=30, blank=True)
+    # What each export leaves out, as sentences. Finding that out takes a pass over all texts.
+    left_out = models.JSONField(default=dict)
     version = models.PositiveIntegerField(default=1)
     earlier = models.ForeignKey("self", models.SET_NULL, null=True, related_name="later")
     # Recall against labels that were made by judging annotators' outputs is relative to those.
     pooled = models.BooleanField(default=False)
-    # Texts are written in batches, so as not to hold the database; nobody sees them until the last.
+    # False while its texts are being written, in batches, and while it is only a preview.
     ready = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
@@ -62,6 +64,13 @@ class Corpus(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("corpus", args=[self.pk])
+
+    @property
+    def is_output(self) -> bool:
+        return self.kind == self.Kind.OUTPUT
+
+    def reading(self) -> Reading:
+        return Reading(self.format, self.documents(), language=self.language, credit=self.credit)
 
     def documents(self) -> list[Document]:
         rows = self.texts.order_by("place").values_list("document", flat=True)
@@ -84,6 +93,20 @@ class CorpusText(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "place"], name="one_text_a_place")]
+        indexes = [models.Index(fields=["digest"], name="texts_by_digest")]
 
     def __str__(self) -> str:
         return f"text {self.place} of corpus {self.corpus_id}"
+
+
+class CorpusProblem(models.Model):
+    """Apart from its corpus, since a file can have as many problems as labels."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="problems")
+    problem = StructField[Problem]("tuning.gold.document.Problem")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.problem.place}: {self.problem.message}"
