@@ -76,7 +76,7 @@ class App:
             self._console = None
 
     def start(self):
-        """Sets `address` (no closing slash) and `first_admin_link` (None once there is an admin)."""
+        """Sets `address`, with no closing slash, and `first_admin_link`, which may be None."""
         self.launch("start", "--port=0", "--no-browser", *self.arguments)
         self.address = re.search(r"running at (\S+)/", self.log)[1]
         link = re.search(r"link: (\S+)", self.log)
