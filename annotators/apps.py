@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.apps.registry import Apps
+from django.apps.registry import apps as current_apps
+from django.db.models.signals import post_migrate
+
+from annotators import registry
+
+TITLES = {"wiki-linker": "Wiki linker", "rake": "RAKE", "yake": "YAKE"}
+
+
+class AnnotatorsConfig(AppConfig):
+    name = "annotators"
+
+    def ready(self) -> None:
+        post_migrate.connect(add_built_in, sender=self)
+
+
+def add_built_in(using: str, apps: Apps = current_apps, **_: Any) -> None:
+    """A row for each built-in annotator. YAKE's is offered only while YAKE is installed."""
+    try:
+        endpoints = apps.get_model("annotators", "Endpoint").objects.using(using)
+    except LookupError:  # Migrated back to nothing.
+        return
+    for name in registry.BUILT_IN:
+        row = {"title": TITLES[name], "adapter": name, "enabled": True}
+        endpoints.get_or_create(name=name, defaults=row)

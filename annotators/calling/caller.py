@@ -1,0 +1,156 @@
+"""The one way to get an endpoint's replies: from the store, or else by calling it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import timedelta
+from statistics import median
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from django.utils import timezone
+
+from annotators.annotation import Call, Rejection, Reply
+from annotators.calling.limits import tomorrow
+from annotators.calling.sending import TICK_SECONDS, Sending
+from annotators.calling.store import Answer, Store
+from annotators.errors import Paused, UserError
+from annotators.faults import LONGEST_WAIT, Fault
+from annotators.keys import key_of
+from annotators.models import Endpoint
+from annotators.parameters import defaults, request_values
+from annotators.services.service import Service
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+OUTAGE_RETRY = timedelta(minutes=5)
+MEASURE_SECONDS = 5
+
+
+class Caller:
+    """`paid` counts the replies that were not in the store.
+
+    `on_progress` is called from the calling thread several times a second; it may raise to cancel.
+    """
+
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        user: "User | None" = None,
+        on_progress: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.endpoint, self.user, self.on_progress = endpoint, user, on_progress
+        self.annotator = endpoint.annotator(key_of(endpoint))
+        self.paid = 0
+        self._store = Store(endpoint, self.annotator.version, user)
+        usable = Endpoint.objects.usable_by(user).filter(pk=endpoint.pk)
+        self._setup_now = usable.values_list(*Endpoint.SETUP)
+        self._next_measure = 0.0
+
+    def fetch(self, calls: Sequence[Call]) -> list[Answer]:
+        """Answers in the calls' order. What was paid for is stored before anything is raised."""
+        self._check()
+        keys = [self._store.key(call) for call in calls]
+        distinct = dict(zip(keys, calls, strict=True))
+        answers = self._store.read(distinct)
+        missing = {}
+        for key, call in distinct.items():
+            if key in answers:
+                continue
+            if not call.text.strip():
+                answers[key] = []
+            elif reason := self._cannot_take(call.text):
+                answers[key] = Rejection(reason)
+            else:
+                missing[key] = call
+        if missing:
+            get = self._compute if self.endpoint.built_in else self._send
+            get(missing, answers)
+        return [answers[key] for key in keys]
+
+    def call_once(self, text: str) -> Reply:
+        """One real call at the default settings, within the limits, neither retried nor kept."""
+        self._check()
+        if reason := self._cannot_take(text):
+            raise UserError(reason)
+        parameters = self.annotator.parameters
+        call = Call(request_values(parameters, defaults(parameters)), text)
+        if self.endpoint.built_in:
+            return self.annotator.annotate(call.text, call.request)
+        sending = Sending(self.endpoint, self.annotator, self.user, patient=False)
+        sending.run({"": call}, self.on_progress)
+        _, reply = sending.answers.pop()
+        assert not isinstance(reply, Rejection)
+        return reply
+
+    def _cannot_take(self, text: str) -> str | None:
+        return self.annotator.cannot_take(text) if isinstance(self.annotator, Service) else None
+
+    def _compute(self, calls: Mapping[str, Call], answers: dict[str, Answer]) -> None:
+        fresh: dict[str, Answer] = {}
+        durations, next_tick = [], monotonic() + TICK_SECONDS
+        try:
+            for key, call in calls.items():
+                began = monotonic()
+                fresh[key] = self.annotator.annotate(call.text, call.request)
+                durations.append(monotonic() - began)
+                if began > next_tick:
+                    self._keep(fresh, answers)
+                    fresh = {}
+                    self.on_progress()
+                    next_tick = monotonic() + TICK_SECONDS
+        finally:
+            self._keep(fresh, answers)
+        self._measure(durations)
+
+    def _send(self, calls: Mapping[str, Call], answers: dict[str, Answer]) -> None:
+        sending = Sending(self.endpoint, self.annotator, self.user, patient=True)
+
+        def arrived() -> Iterator[tuple[str, Answer]]:
+            while sending.answers:
+                yield sending.answers.popleft()
+
+        def tick() -> None:
+            self._keep(dict(arrived()), answers)
+            self.on_progress()
+            self._check()
+
+        try:
+            sending.run(calls, tick)
+        except Fault as fault:
+            raise self._pause(fault) from None
+        finally:
+            self._keep(dict(arrived()), answers)
+        self._measure(sending.durations)
+
+    def _keep(self, fresh: Mapping[str, Answer], answers: dict[str, Answer]) -> None:
+        self._store.write(fresh)
+        answers.update(fresh)
+        self.paid += len(fresh)
+
+    def _measure(self, durations: Sequence[float]) -> None:
+        if durations and monotonic() > self._next_measure:
+            self._next_measure = monotonic() + MEASURE_SECONDS
+            Endpoint.objects.filter(pk=self.endpoint.pk).update(measured_seconds=median(durations))
+
+    def _check(self) -> None:
+        """An admin's changes hold for work that is under way too."""
+        setup = list(self._setup_now.all())
+        if not setup:
+            raise Paused(
+                f"{self.endpoint} is switched off, or you may no longer use it. "
+                "An admin can change that under Admin, Annotators."
+            )
+        if setup != [tuple(getattr(self.endpoint, field) for field in Endpoint.SETUP)]:
+            raise Paused(f"An admin has just changed {self.endpoint}.", timezone.now())
+
+    def _pause(self, fault: Fault) -> Paused:
+        cause = f"{self.endpoint}: {fault}"
+        if fault.wait > LONGEST_WAIT:
+            until = timezone.now() + timedelta(seconds=fault.wait)
+            return Paused(f"{cause} It has asked for a pause until {until:%H:%M} UTC.", until)
+        if fault.kind == "quota":
+            return Paused(f"{cause} The quota should return at midnight UTC.", tomorrow())
+        if fault.kind in ("setup", "refused"):
+            return Paused(f"{cause} An admin can mend the key or address under Admin, Annotators.")
+        advice = "If that lasts, an admin should check the service and its address."
+        return Paused(f"{cause} {advice}", timezone.now() + OUTAGE_RETRY)

@@ -1,0 +1,120 @@
+"""Many calls to one service at once. Only the calling thread uses the database."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from threading import Thread
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from annotators.annotation import Call, Rejection, Reply
+from annotators.base import Annotator
+from annotators.calling.limits import Allowance
+from annotators.calling.store import Answer
+from annotators.calling.turnstile import Closed, Turnstile
+from annotators.errors import Paused
+from annotators.faults import LONGEST_WAIT, Fault, retrying
+from annotators.models import Endpoint
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+TICK_SECONDS = 0.2
+# How long a cancel waits for replies that are on their way, and so are paid for already.
+GRACE_SECONDS = 0.5
+TEST_TEXT = "Albert Einstein studied physics in Zurich and later taught in Berlin."
+
+
+class Sending:
+    """Each thread sees one call through at a time, so an outage wears out only a few calls."""
+
+    def __init__(
+        self, endpoint: Endpoint, annotator: Annotator, user: "User | None", patient: bool
+    ) -> None:
+        self.answers: deque[tuple[str, Answer]] = deque()
+        self.durations: list[float] = []
+        self._annotator, self._concurrency, self._patient = annotator, endpoint.concurrency, patient
+        self._turnstile = Turnstile()
+        self._allowance = Allowance(endpoint, user, self._turnstile)
+        self._to_come: deque[tuple[str, Call]] = deque()
+        self._errors: list[Exception] = []
+        self._running = 0
+
+    def run(self, calls: Mapping[str, Call], tick: Callable[[], None]) -> None:
+        """Fills `answers`, calling `tick` meanwhile. Raises the first fault that stopped a call."""
+        self._to_come.extend(calls.items())
+        self._running = min(self._concurrency, len(calls))
+        # Daemons, so that a call that hangs does not keep the process alive.
+        threads = [Thread(target=self._work, daemon=True) for _ in range(self._running)]
+        for thread in threads:
+            thread.start()
+        try:
+            self._supply(tick)
+        finally:
+            self._turnstile.close()
+            deadline = monotonic() + GRACE_SECONDS
+            for thread in threads:
+                thread.join(max(deadline - monotonic(), 0))
+            self._allowance.release()
+        if self._errors:
+            raise self._errors[0]
+
+    def _supply(self, tick: Callable[[], None]) -> None:
+        attention, next_tick = self._turnstile.attention, monotonic() + TICK_SECONDS
+        while self._running:
+            try:
+                self._allowance.renew(0 if self._errors else len(self._to_come))
+            except Paused as pause:
+                self._stop(pause)
+            attention.wait(max(next_tick - monotonic(), 0))
+            attention.clear()
+            if monotonic() >= next_tick:
+                next_tick = monotonic() + TICK_SECONDS
+                tick()
+
+    def _stop(self, error: Exception) -> None:
+        self._errors.append(error)
+        self._turnstile.close()
+
+    def _work(self) -> None:
+        try:
+            with suppress(Closed):
+                while following := self._next():
+                    key, call = following
+                    answer = self._settle(call) if self._patient else self._attempt(call)
+                    self.answers.append((key, answer))
+        except Exception as error:
+            self._stop(error)
+        finally:
+            with self._turnstile.lock:
+                self._running -= 1
+                if not self._running:
+                    self._turnstile.attention.set()
+
+    def _next(self) -> tuple[str, Call] | None:
+        with self._turnstile.lock:
+            return self._to_come.popleft() if self._to_come else None
+
+    def _settle(self, call: Call) -> Answer:
+        """A text is to blame only if it fails twice while a harmless one is answered."""
+        for _ in range(2):
+            try:
+                return self._insist(call)
+            except Fault as fault:
+                if fault.kind not in ("busy", "failed", "refused") or fault.wait > LONGEST_WAIT:
+                    raise
+                last = fault
+            self._insist(Call(call.request, TEST_TEXT))
+        if last.kind == "busy":
+            raise last
+        return Rejection(str(last))
+
+    def _insist(self, call: Call) -> Reply:
+        return retrying(lambda: self._attempt(call), self._turnstile.sleep)
+
+    def _attempt(self, call: Call) -> Reply:
+        with self._turnstile.turn():
+            began = monotonic()
+            reply = self._annotator.annotate(call.text, call.request)
+            self.durations.append(monotonic() - began)
+            return reply

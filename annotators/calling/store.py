@@ -1,0 +1,82 @@
+"""Replies, kept once for each endpoint, version, request values and text."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+import msgspec
+from django.db import IntegrityError
+from django.utils import timezone
+
+from annotators.annotation import Annotation, Call, Rejection, Reply, text_digest
+from annotators.models import Endpoint, StoredReply
+from annotators.parameters import Value
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+Answer = Reply | Rejection
+# After this a service gets another chance at a text that it rejected.
+REJECTION_LASTS = timedelta(days=7)
+KEYS_A_QUERY = 900
+
+_decode = msgspec.msgpack.Decoder(list[Annotation] | Rejection).decode
+
+
+class Store:
+    def __init__(self, endpoint: Endpoint, version: str, payer: "User | None") -> None:
+        self._endpoint, self._version, self._payer = endpoint.pk, version, payer and payer.pk
+        self._requests: dict[tuple[tuple[str, Value], ...], str] = {}
+
+    def key(self, call: Call) -> str:
+        values = tuple(call.request.items())
+        if values not in self._requests:
+            # 0 and 0.0 are one request, in whatever order the parameters stand.
+            plain = sorted((name, v if isinstance(v, str) else float(v)) for name, v in values)
+            self._requests[values] = text_digest(repr((self._endpoint, self._version, plain)))
+        return self._requests[values] + text_digest(call.text)
+
+    def read(self, keys: Iterable[str]) -> dict[str, Answer]:
+        now = timezone.now()
+        return {
+            key: _decode(body)
+            for some in _batches(list(keys))
+            for key, body, expires in StoredReply.objects.filter(key__in=some).values_list(
+                "key", "body", "expires"
+            )
+            if expires is None or expires > now
+        }
+
+    def write(self, answers: Mapping[str, Answer]) -> None:
+        expires = timezone.now() + REJECTION_LASTS
+        rows = [
+            StoredReply(
+                key=key,
+                text_digest=key[len(key) // 2 :],
+                endpoint_id=self._endpoint,
+                payer_id=self._payer,
+                body=msgspec.msgpack.encode(answer),
+                expires=expires if isinstance(answer, Rejection) else None,
+            )
+            # In one order, or two workers that write the same replies could deadlock.
+            for key, answer in sorted(answers.items())
+        ]
+        # The endpoint or the user may have been deleted during the calls.
+        with suppress(IntegrityError):
+            StoredReply.objects.bulk_create(
+                rows,
+                update_conflicts=True,
+                unique_fields=["key"],
+                update_fields=["body", "expires"],
+            )
+
+
+def forget_replies(text_digests: Iterable[str]) -> None:
+    """Deletes every annotator's stored replies to these texts."""
+    for some in _batches(list(text_digests)):
+        StoredReply.objects.filter(text_digest__in=some).delete()
+
+
+def _batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (keys[at : at + KEYS_A_QUERY] for at in range(0, len(keys), KEYS_A_QUERY))

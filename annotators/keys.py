@@ -1,0 +1,42 @@
+"""Services' keys at rest: encrypted, each together with the one address that it may go to."""
+
+import json
+
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+from django.conf import settings
+from django.db import transaction
+
+from annotators.errors import Paused
+from annotators.models import Endpoint
+
+
+def seal(key: str, address: str) -> str:
+    return _cipher().encrypt(json.dumps([address, key]).encode()).decode() if key else ""
+
+
+def key_of(endpoint: Endpoint) -> str:
+    """Empty where there is none for the endpoint's present address."""
+    if not endpoint.sealed_key:
+        return ""
+    try:
+        address, key = json.loads(_cipher().decrypt(endpoint.sealed_key))
+    except InvalidToken:
+        raise Paused(
+            f"The key of {endpoint} cannot be decrypted, because the encryption key has changed. "
+            "An admin can enter the key again, or put the old encryption key back."
+        ) from None
+    return str(key) if address == endpoint.address else ""
+
+
+@transaction.atomic
+def seal_again() -> int:
+    """Encrypts every key with the newest encryption key, and counts them."""
+    endpoints = Endpoint.objects.select_for_update().exclude(sealed_key="")
+    for endpoint in endpoints:
+        endpoint.sealed_key = seal(key_of(endpoint), endpoint.address)
+        endpoint.save(update_fields=["sealed_key"])
+    return len(endpoints)
+
+
+def _cipher() -> MultiFernet:
+    return MultiFernet([Fernet(key.strip()) for key in settings.CREDENTIAL_KEYS])

@@ -1,0 +1,123 @@
+from datetime import UTC, date, datetime
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from annotators import registry
+from annotators.base import Annotator
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def today() -> date:
+    """Quotas are counted by the day in UTC."""
+    return datetime.now(UTC).date()
+
+
+class Endpoints(models.QuerySet["Endpoint"]):
+    def usable_by(self, user: "User | None") -> "Endpoints":
+        """Admins, and commands (which have no user), may use every enabled one."""
+        enabled = self.filter(enabled=True, adapter__in=registry.installed())
+        if user is None or user.is_staff:
+            return enabled
+        granted = Endpoint.users.through.objects.filter(user=user).values("endpoint")
+        return enabled.filter(models.Q(everyone=True) | models.Q(pk__in=granted))
+
+
+class Endpoint(models.Model):
+    """An annotator that users can choose: built in, or a service that an admin set up."""
+
+    # What decides where calls go and what they return.
+    SETUP = ("address", "language", "sealed_key", "recipe", "index", "edition")
+
+    name = models.SlugField(unique=True)
+    title = models.CharField(max_length=100)
+    # A name in the registry.
+    adapter = models.CharField(max_length=40)
+    enabled = models.BooleanField(default=False)
+    everyone = models.BooleanField(default=True)
+    users = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
+
+    # The wiki linker's index; empty for the default one.
+    index = models.CharField(max_length=200, blank=True)
+
+    address = models.CharField(max_length=500, blank=True)
+    own_server = models.BooleanField(default=False)
+    language = models.CharField(max_length=12, default="en")
+    sealed_key = models.TextField(blank=True)
+    # A `Recipe`, for the adapters that an admin describes in a form.
+    recipe = models.JSONField(default=dict, blank=True)
+
+    concurrency = models.PositiveSmallIntegerField(default=1)
+    # Calls a second.
+    rate = models.FloatField(null=True, blank=True)
+    daily_quota = models.PositiveIntegerField(null=True, blank=True)
+    timeout = models.FloatField(default=30)
+
+    # Rises when the stored replies are cleared.
+    edition = models.PositiveIntegerField(default=1)
+    # No call starts sooner: this is how workers share the rate and a Retry-After.
+    next_call = models.DateTimeField(null=True)
+    measured_seconds = models.FloatField(null=True)
+
+    objects = Endpoints.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(condition=models.Q(concurrency__gte=1), name="some_concurrency"),
+            models.CheckConstraint(condition=models.Q(rate__gt=0), name="some_rate"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("endpoint", args=[self.pk])
+
+    @property
+    def built_in(self) -> bool:
+        return self.adapter in registry.BUILT_IN
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.address).hostname or ""
+
+    @property
+    def outside(self) -> bool:
+        """Whether texts go to somebody else's server."""
+        return not (self.built_in or self.own_server or self.host in LOOPBACK)
+
+    @property
+    def seconds_per_call(self) -> float:
+        """How long one call lately took; a guess until one has been made."""
+        return self.measured_seconds or (0.003 if self.built_in else 0.5)
+
+    def seconds_for(self, calls: int) -> float:
+        """How long so many calls will take within the rate and the concurrency."""
+        return calls * max(self.seconds_per_call / self.concurrency, 1 / (self.rate or 1e9))
+
+    def calls_left_today(self) -> int | None:
+        """None where there is no quota."""
+        if self.daily_quota is None:
+            return None
+        used = self.usage.filter(day=today()).aggregate(calls=models.Sum("calls", default=0))
+        return max(self.daily_quota - int(used["calls"]), 0)
+
+    def annotator(self, key: str = "") -> Annotator:
+        """Describes the annotator. Calls go through a `Caller`, which alone supplies the key."""
+        adapter: Any = registry.adapter(self.adapter)
+        made: Annotator
+        if self.built_in:
+            made = adapter(self.index) if self.index else adapter()
+        else:
+            made = adapter(self.address, key, self.language, self.recipe, self.timeout)
+        made.title = self.title
+        made.version = f"{made.version}.{self.edition}"
+        return made

@@ -1,0 +1,62 @@
+"""What is kept about an endpoint's calls and about changes to it."""
+
+from django.conf import settings
+from django.db import models
+
+from annotators.models.endpoint import Endpoint
+
+
+class StoredReply(models.Model):
+    # A digest of endpoint, version and request values, then the text's.
+    key = models.CharField(max_length=48, primary_key=True)
+    text_digest = models.CharField(max_length=24, db_index=True)
+    endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="replies")
+    # So that replies to pasted texts, which are kept nowhere, go with their user's account.
+    payer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    # Annotations or a rejection, in MessagePack.
+    body = models.BinaryField()
+    # Only a rejection expires.
+    expires = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Usage(models.Model):
+    """Requests sent, failed ones included. It outlives its user, since the quota counts it."""
+
+    endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="usage")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    day = models.DateField(db_index=True)
+    calls = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.calls} calls on {self.day}"
+
+
+class Lease(models.Model):
+    """One caller's share of an endpoint's connections. A killed caller's runs out."""
+
+    id = models.UUIDField(primary_key=True)
+    endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="leases")
+    connections = models.PositiveSmallIntegerField()
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.connections} connections"
+
+
+class Change(models.Model):
+    """Who changed what. It outlives both, and so keeps their names."""
+
+    endpoint = models.ForeignKey(Endpoint, models.SET_NULL, null=True, related_name="changes")
+    title = models.CharField(max_length=100)
+    who = models.CharField(max_length=150)
+    what = models.TextField()
+    when = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.what

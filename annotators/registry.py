@@ -1,0 +1,45 @@
+"""Every kind of annotator, by name. A module is imported only when its annotator is wanted."""
+
+from importlib.util import find_spec
+from pkgutil import resolve_name
+
+from annotators.base import Annotator
+
+BUILT_IN = {
+    "wiki-linker": "local.wiki_linker:WikiLinker",
+    "rake": "local.rake:Rake",
+    "yake": "local.yake:Yake",
+}
+SERVICES = {
+    "tagme": "services.tagme:TagMe",
+    "spotlight": "services.spotlight:Spotlight",
+    "wikipedia-miner": "services.wikipedia_miner:WikipediaMiner",
+    "yahoo": "services.yahoo:Yahoo",
+    "dandelion": "services.dandelion:Dandelion",
+    "textrazor": "services.textrazor:TextRazor",
+    "babelfy-concepts": "services.babelfy:BabelfyConcepts",
+    "babelfy-entities": "services.babelfy:BabelfyEntities",
+    "watson-concepts": "services.watson:WatsonConcepts",
+    "watson-entities": "services.watson:WatsonEntities",
+    "watson-keywords": "services.watson:WatsonKeywords",
+    "meaningcloud-entities": "services.meaningcloud:MeaningCloudEntities",
+    "meaningcloud-keywords": "services.meaningcloud:MeaningCloudKeywords",
+    "open-calais": "services.open_calais:OpenCalais",
+    "ambiverse": "services.ambiverse:Ambiverse",
+    "wat": "services.wat:Wat",
+    "rel": "services.rel:Rel",
+    "entity-fishing": "services.entity_fishing:EntityFishing",
+    "nif": "services.nif:NifService",
+    "json": "services.json_service:JsonService",
+}
+ADAPTERS = BUILT_IN | SERVICES
+
+
+def adapter(name: str) -> type[Annotator]:
+    found: type[Annotator] = resolve_name(f"annotators.{ADAPTERS[name]}")
+    return found
+
+
+def installed() -> list[str]:
+    """The adapters that can run here: YAKE is an optional extra."""
+    return [name for name in ADAPTERS if name != "yake" or find_spec("yake")]

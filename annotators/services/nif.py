@@ -1,0 +1,41 @@
+from msgspec.structs import replace
+
+from annotators.annotation import Annotation, Reply
+from annotators.entities import NIL
+from annotators.http import Request, Response
+from annotators.nif import NIF_PREFIXES, nif_text, parse_nif
+from annotators.parameters import Settings
+from annotators.services.offsets import placed
+from annotators.services.recipe import DescribedService
+from annotators.services.service import as_fields, threshold
+
+DOCUMENT = "http://www.aksw.org/gerbil/NifWebService/request_0"
+HEADERS = {
+    "Content-Type": "application/x-turtle;charset=UTF-8",
+    "Accept": "application/x-turtle",
+    "Accept-Charset": "UTF-8",
+}
+
+
+class NifService(DescribedService):
+    name, title = "nif", "Any NIF service"
+    parameters = (threshold("taConfidence", "Least confidence of a link", field="score"),)
+    note = "Any service that GERBIL can call, such as OpenTapioca at /api/nif."
+
+    def request(self, text: str, values: Settings) -> Request:
+        query, body = as_fields(self.recipe.fixed | values), NIF_PREFIXES + nif_text(DOCUMENT, text)
+        return self.with_key(Request("POST", self.address, query, body=body, headers=HEADERS))
+
+    def read(self, response: Response, text: str) -> Reply:
+        response.check()
+        contexts = parse_nif(response.body)
+        if not any(context.text is not None for context in contexts):
+            raise ValueError("it holds no nif:Context")
+        found = [
+            Annotation(one.start, one.end, one.mention, one.entity or NIL, one.scores)
+            for context in contexts
+            for one in context.phrases
+        ]
+        if self.scheme is None:
+            found = [replace(one, entity=None) for one in found]
+        return placed(found, text, "characters")

@@ -1,0 +1,66 @@
+"""A service as an admin describes it in a form."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from annotators.base import Task
+from annotators.entities import Scheme
+from annotators.http import Request
+from annotators.parameters import Parameter, Settings
+from annotators.services.service import Limit, Service
+from annotators.services.shape import Shape
+
+
+class Recipe(Struct, frozen=True, kw_only=True):
+    task: Task = "SA"
+    scheme: Scheme | None = "title"
+    parameters: tuple[Parameter, ...] = ()
+    # Sent with every request.
+    fixed: Settings = {}
+    longest_text: int | None = None
+    key_in: Literal["", "bearer", "header", "query", "form", "basic"] = ""
+    # The name of the key's header or field, or the user of HTTP Basic.
+    key_name: str = ""
+    # The rest is for JSON services alone.
+    sends: Literal["json", "form", "query", "text"] = "json"
+    text_field: str = "text"
+    shape: Shape = Shape()
+
+
+class DescribedService(Service):
+    def __init__(
+        self,
+        address: str = "",
+        key: str = "",
+        language: str = "en",
+        recipe: Mapping[str, Any] | None = None,
+        timeout: float = 30,
+    ) -> None:
+        super().__init__(address, key, language, recipe, timeout)
+        self.recipe = described = msgspec.convert(recipe or {}, Recipe)
+        self.task, self.scheme = described.task, described.scheme
+        self.parameters = (*self.parameters, *described.parameters)
+        self.needs_key = bool(described.key_in)
+        if described.longest_text:
+            self.limit = Limit(described.longest_text, "characters")
+
+    def with_key(self, request: Request) -> Request:
+        name, key = self.recipe.key_name, self.key
+        match self.recipe.key_in:
+            case "bearer":
+                return replace(
+                    request, headers=request.headers | {"Authorization": f"Bearer {key}"}
+                )
+            case "header":
+                return replace(request, headers=request.headers | {name: key})
+            case "query":
+                return replace(request, query=request.query | {name: key})
+            case "form":
+                return replace(request, form=request.form | {name: key})
+            case "basic":
+                return replace(request, login=(name, key))
+        return request

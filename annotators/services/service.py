@@ -1,0 +1,221 @@
+"""What all web services share. An adapter gives its request and the shape of its reply."""
+
+import html
+import json
+import re
+from abc import abstractmethod
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from math import isfinite
+from typing import Any, Literal, NamedTuple
+from urllib.parse import quote, quote_plus
+
+from msgspec.structs import replace
+
+from annotators.annotation import Annotation, Reply, text_digest
+from annotators.base import Annotator
+from annotators.entities import NIL, page_id_url, title_url
+from annotators.faults import Fault
+from annotators.http import MOST_CONNECTIONS, Client, Request, Response
+from annotators.parameters import (
+    RANK,
+    Comparison,
+    Parameter,
+    Rule,
+    Settings,
+    Value,
+    defaults,
+    steps,
+)
+from annotators.services.offsets import length_in, placed
+from annotators.services.shape import Shape, listed, pick
+
+LONGEST_MESSAGE = 300
+# A shorter key would be found in ordinary words.
+SHORTEST_HIDDEN_KEY = 6
+MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+
+
+class Limit(NamedTuple):
+    """The longest text that a service takes whole."""
+
+    size: int
+    unit: Literal["characters", "bytes", "URL-encoded characters"]
+
+    def measure(self, text: str) -> int:
+        if self.unit == "characters":
+            return length_in("utf-16", text)
+        return len(text.encode() if self.unit == "bytes" else quote_plus(text))
+
+
+class Service(Annotator):
+    shape: Shape
+    # Where `items` is overridden: the same step for the snippets, from and to a list of items.
+    jq_items = python_items = ""
+    limit: Limit | None = None
+    needs_key = False
+    # The languages that it can be asked for, where that is known.
+    languages: tuple[str, ...] = ()
+    most_connections = MOST_CONNECTIONS
+    # What a new endpoint starts with, and what its admin should know.
+    usual_address = ""
+    usual_concurrency = 4
+    usual_rate: float | None = None
+    usual_quota: int | None = None
+    note = ""
+
+    def __init__(
+        self,
+        address: str = "",
+        key: str = "",
+        language: str = "en",
+        recipe: Mapping[str, Any] | None = None,
+        timeout: float = 30,
+    ) -> None:
+        self.address, self.key, self.language, self.timeout = address, key, language, timeout
+        setup = json.dumps([self.name, self.version, address, language, recipe], sort_keys=True)
+        self.version = text_digest(setup)[:12]
+
+    @abstractmethod
+    def request(self, text: str, values: Settings) -> Request:
+        """Asks for everything that the filters might keep."""
+
+    def check(self, response: Response, reply: Any) -> None:
+        """Raises the fault that a response reports."""
+        response.check()
+
+    def items(self, reply: Any) -> list[Any]:
+        return self.shape.find_items(reply)
+
+    def entity(self, item: Any, reply: Any) -> str | None:
+        if self.scheme is None:
+            return None
+        found = pick(item, self.shape.entity)
+        if found is None or found == "":
+            return NIL
+        if not isinstance(found, str | int):
+            raise ValueError(f"“{self.shape.entity}” is not a name")
+        if self.scheme == "pageid":
+            return page_id_url(int(found), self.language)
+        # A bare title could pass for an id, as Q65 does.
+        if self.scheme == "title" and not re.match("https?://", str(found)):
+            return title_url(str(found), self.language)
+        return str(found)
+
+    def read(self, response: Response, text: str) -> Reply:
+        reply = response.json()
+        self.check(response, reply)
+        found: list[Annotation] = []
+        for rank, item in enumerate(self.items(reply), 1):
+            one = Annotation(entity=self.entity(item, reply), scores=self._scores(item, rank))
+            found.extend(self._mentions(item, one))
+        return placed(found, text, self.shape.unit)
+
+    def cannot_take(self, text: str) -> str | None:
+        """Why the text is refused without a call. Cutting it would change its score unseen."""
+        if re.search("[\ud800-\udfff]", text):
+            return "The text holds half of a character, which cannot be sent."
+        if self.limit and self.limit.measure(text) > self.limit.size:
+            return f"{self.title} takes at most {self.limit.size:,} {self.limit.unit} in a text."
+        return None
+
+    def annotate(self, text: str, request: Settings) -> Reply:
+        if reason := self.cannot_take(text):
+            raise Fault("refused", reason)
+        if self.needs_key and not self.key:
+            raise Fault("setup", "It has no key.")
+        try:
+            response = self._client.send(self.request(text, request))
+            try:
+                reply = self.read(response, text)
+            except MALFORMED as error:
+                why = str(error) if isinstance(error, ValueError) else "a field is missing"
+                raise response.fault("failed", f"sent a reply that is not usable: {why}") from None
+        except Fault as fault:
+            # Changed in place, so that no earlier exception keeps the key.
+            fault.args, fault.__context__ = (self._brief(str(fault)),), None
+            raise
+        return [self._without_key(one, text) for one in reply] if self.key else reply
+
+    @cached_property
+    def _client(self) -> Client:
+        return Client(self.timeout)
+
+    def _scores(self, item: Any, rank: int) -> dict[str, float]:
+        """Each filter's field is a path from the item."""
+        fields = {p.rule.field for p in self.parameters if p.rule}
+        found = {field: rank if field == RANK else pick(item, field) for field in sorted(fields)}
+        scores = {field: float(score) for field, score in found.items() if score is not None}
+        if not all(map(isfinite, scores.values())):
+            raise ValueError("a score is not a number")
+        return scores
+
+    def _mentions(self, item: Any, found: Annotation) -> Iterator[Annotation]:
+        shape = self.shape
+        for place in listed(pick(item, shape.mentions)) if shape.mentions else [item]:
+            mention = pick(place, shape.mention) if shape.mention else None
+            mention = mention if isinstance(mention, str) else None
+            if not shape.start:
+                yield replace(found, mention=mention)
+                continue
+            start = _offset(place, shape.start)
+            if shape.end:
+                end = _offset(place, shape.end) + shape.end_included
+            elif shape.length:
+                end = start + _offset(place, shape.length)
+            else:
+                end = start + length_in(shape.unit, str(mention or pick(place, shape.mention)))
+            yield replace(found, start=start, end=end, mention=mention)
+
+    @cached_property
+    def _key_spellings(self) -> re.Pattern[str]:
+        key, login = self.key, self.request("", defaults(self.parameters)).login
+        spellings = {key, quote(key), quote_plus(key), html.escape(key), json.dumps(key)[1:-1]}
+        spellings |= {spelling.replace("/", "\\/") for spelling in spellings}
+        if login:
+            spellings.add(b64encode(":".join(login).encode()).decode())
+        return re.compile("|".join(map(re.escape, sorted(spellings, key=len, reverse=True))), re.I)
+
+    def _brief(self, message: str) -> str:
+        """Fit to show and to store: one short line, without the key that some services repeat."""
+        if len(self.key) >= SHORTEST_HIDDEN_KEY:
+            message = self._key_spellings.sub("[key]", message)
+        line = " ".join("".join(c if c.isprintable() else " " for c in message[:5000]).split())
+        return line if len(line) <= LONGEST_MESSAGE else line[:LONGEST_MESSAGE] + "…"
+
+    def _without_key(self, found: Annotation, text: str) -> Annotation:
+        if len(self.key) < SHORTEST_HIDDEN_KEY or self.key.casefold() in text.casefold():
+            return found
+        hide = self._key_spellings.sub
+        return replace(
+            found,
+            mention=found.mention and hide("[key]", found.mention),
+            entity=found.entity and hide("[key]", found.entity),
+        )
+
+
+def threshold(
+    name: str,
+    label: str,
+    default: float = 0,
+    comparison: Comparison = ">=",
+    *,
+    field: str = "",
+    values: tuple[Value, ...] = steps(0, 1, 0.01),
+) -> Parameter:
+    """A filter on the item's field of the same name, unless another is given."""
+    value = values[values.index(default)]
+    return Parameter(name, label, values, value, Rule(field or name, comparison))
+
+
+def as_fields(values: Settings) -> dict[str, str]:
+    """Values as forms and URLs spell them."""
+    return {name: v if isinstance(v, str) else json.dumps(v) for name, v in values.items()}
+
+
+def _offset(place: Any, path: str) -> int:
+    offset = pick(place, path)
+    if offset is None:
+        raise ValueError(f"an annotation has no “{path}”")
+    return int(offset)

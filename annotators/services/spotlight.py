@@ -1,0 +1,79 @@
+from typing import Any
+
+from annotators.http import Request, Response
+from annotators.parameters import Parameter, Settings, steps
+from annotators.services.service import Limit, Service, as_fields, threshold
+from annotators.services.shape import Shape, listed
+
+SCORES = (0, 0.01, *steps(0.05, 0.95, 0.1), 0.99, 1)
+
+
+class Spotlight(Service):
+    """Keeps each mention's best candidate, so `support` cuts as it does at /annotate."""
+
+    name, title = "spotlight", "DBpedia Spotlight"
+    parameters = (
+        # Not a filter: a higher value can find phrases that a lower one does not.
+        Parameter("confidence", "How sure it must be of a phrase", steps(0, 1, 0.05), 0.5),
+        threshold(
+            "support",
+            "Links to the entity in Wikipedia must exceed",
+            0,
+            ">",
+            field="@support",
+            values=(0, 2, 5, 10, 20, 50, 100, 200, 500, 1000),
+        ),
+        threshold(
+            "contextualScore",
+            "Least fit between the entity and the text",
+            field="@contextualScore",
+            values=SCORES,
+        ),
+        threshold(
+            "percentageOfSecondRank",
+            "How close the second-best entity may come",
+            1,
+            "<=",
+            field="@percentageOfSecondRank",
+            values=SCORES,
+        ),
+        threshold("finalScore", "Least score of a link", field="@finalScore", values=SCORES),
+    )
+    shape = Shape(
+        items="annotation.surfaceForm",
+        success="annotation",
+        entity="@uri",
+        mention="@name",
+        start="@offset",
+        unit="utf-16",
+    )
+    jq_items = 'map(. + ([.resource] | flatten | max_by(."@finalScore" | tonumber)))'
+    python_items = (
+        '[item | max(listed(item["resource"]), key=lambda one: float(one["@finalScore"]))'
+        " for item in items]"
+    )
+    limit = Limit(2_000_000, "URL-encoded characters")
+    usual_address = "https://api.dbpedia-spotlight.org/en/candidates"
+    note = (
+        "Links to DBpedia. The address ends in /candidates and decides the language. The public "
+        "server is unreliable; your own is at http://HOST:2222/rest/candidates."
+    )
+
+    def request(self, text: str, values: Settings) -> Request:
+        fields = {"text": text, "support": "0"} | as_fields(values)
+        return Request("POST", self.address, form=fields, headers={"Accept": "application/json"})
+
+    def check(self, response: Response, reply: Any) -> None:
+        if response.status == 403:
+            raise response.fault("busy", "is getting too many requests")
+        response.check()
+        if isinstance(reply, dict) and {"Resources", "@confidence"} & reply.keys():
+            raise response.fault("setup", "answers as /annotate does. PTA needs /candidates")
+
+    def items(self, reply: Any) -> list[Any]:
+        # Both mentions and candidates come in no useful order.
+        spots = sorted(super().items(reply), key=lambda spot: int(spot["@offset"]))
+        return [
+            spot | max(listed(spot["resource"]), key=lambda one: float(one["@finalScore"]))
+            for spot in spots
+        ]
