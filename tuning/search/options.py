@@ -19,6 +19,7 @@ VARIANTS = {
 }
 # Calls per annotator, held-out scoring included.
 BUDGETS = {"quick": 500, "standard": 2_500, "thorough": 10_000}
+SMALLEST_BUDGET = 20
 
 
 class Genetics(Struct, frozen=True):

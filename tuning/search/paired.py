@@ -1,0 +1,56 @@
+"""Paired statistics on per-text differences. Texts of one group count as one observation."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from tuning.search.space import Floats
+from tuning.search.split import Ints
+
+RESAMPLES = 2_000
+# Below this many groups, even all of them agreeing happens by chance too often.
+FEWEST_GROUPS = 5
+
+
+def significant(differences: Floats, groups: Ints, level: float) -> bool:
+    """A one-sided t test that the mean difference is above zero."""
+    sums, sizes = _by_group(differences, groups)
+    count = len(sums)
+    if count < 2:
+        return False
+    mean = sums.sum() / sizes.sum()
+    error = math.sqrt(count / (count - 1) * ((sums - mean * sizes) ** 2).sum()) / sizes.sum()
+    return bool(mean > 1e-9 and mean > t_quantile(1 - level, count - 1) * error)
+
+
+def interval(
+    differences: Floats, groups: Ints, random: np.random.Generator
+) -> tuple[float, float] | None:
+    """The mean difference's 95% bootstrap interval, or None where the groups are too few."""
+    sums, sizes = _by_group(differences, groups)
+    count = len(sums)
+    if count < FEWEST_GROUPS:
+        return None
+    drawn = random.integers(count, size=(RESAMPLES, count))
+    low, high = np.quantile(sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [0.025, 0.975])
+    # Plain percentiles are too narrow on few groups, by about this much.
+    widen = math.sqrt(count / (count - 1)) * t_quantile(0.975, count - 1) / 1.96
+    mean = differences.mean()
+    return float(mean - widen * (mean - low)), float(mean + widen * (high - mean))
+
+
+def t_quantile(share: float, freedom: int) -> float:
+    """Student's t by its Cornish-Fisher series, which saves a second of importing SciPy."""
+    z = NormalDist().inv_cdf(share)
+    return (
+        z
+        + (z**3 + z) / (4 * freedom)
+        + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+        + (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / (384 * freedom**3)
+    )
+
+
+def _by_group(differences: Floats, groups: Ints) -> tuple[Floats, Ints]:
+    _, members = np.unique(groups, return_inverse=True)
+    return np.bincount(members, differences).astype(float), np.bincount(members)

@@ -1,0 +1,54 @@
+"""The configuration at which a variant's estimated, smoothed fitness peaks."""
+
+import numpy as np
+from msgspec import Struct
+
+from tuning.search.evidence import Evidence
+from tuning.search.fitness import Fitness
+from tuning.search.lattice import Lattice, free_axes
+from tuning.search.model import Model
+from tuning.search.space import Config, Floats, Genes
+
+DRAWS = 40
+
+
+class Peak(Struct, frozen=True):
+    config: Config
+    # The same request with the filters that are best before smoothing.
+    unsmoothed: Config
+    # For every request, measured or not, the fitness at its best filters.
+    scores: Floats
+    # What choosing these filters now is expected to lose.
+    regret: float
+
+
+def find_peak(
+    evidence: Evidence, model: Model, fitness: Fitness, centre: Genes, random: np.random.Generator
+) -> Peak:
+    space = evidence.pool.space
+    blocks, members = np.unique([block for block, _ in evidence.cells], return_inverse=True)
+    texts = sum(len(evidence.texts(block)) for block in blocks)
+    measured = np.unique([request for _, request in evidence.cells])
+    scores, regret = np.full(len(evidence.requests), -np.inf), 0.0
+    for free in free_axes(space):
+        lattice = Lattice(space, centre, free)
+        means = evidence.means(lattice.filters)
+        surface = model.surface(means)
+        fitness.meet(surface[measured])
+        kernels = lattice.kernels(surface, texts)
+        raw = fitness(surface).round(9)
+        smoothed = lattice.smooth(raw, kernels).round(9) - lattice.strangeness
+        scores = np.maximum(scores, smoothed.max(axis=1))
+        request = int(measured[smoothed[measured].max(axis=1).argmax()])
+        best = int(smoothed[request].argmax())
+        centre = lattice.filters[best]
+        rough = lattice.filters[int((raw[request] - lattice.strangeness).argmax())]
+
+        # How the peak would move if the blocks had been drawn again.
+        weights = model.weights[request]
+        redrawn = weights * (1 + random.standard_normal((DRAWS, len(blocks))))[:, members]
+        shifts = np.tensordot(redrawn - weights, means - surface[request], axes=1)
+        drawn = lattice.smooth(fitness(surface[request] + shifts), [k[request] for k in kernels])
+        regret += float((drawn.max(axis=1) - drawn[:, best]).mean())
+    values = evidence.requests[request]
+    return Peak(Config(values, centre), Config(values, rough), scores, regret)

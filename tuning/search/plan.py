@@ -1,0 +1,89 @@
+"""A run's searches and held-out texts, laid out before the first call."""
+
+import math
+
+import numpy as np
+
+from annotators.errors import UserError
+from tuning.search import budget
+from tuning.search.options import VARIANTS, Options
+from tuning.search.problem import Problem
+from tuning.search.search import Scope
+from tuning.search.space import Genes, Space
+from tuning.search.split import labelled_evenly, split_texts
+
+
+class Plan:
+    """The first search makes the recommendation. Where the texts are few, one per fold follows.
+
+    Folds share a table of replies that is chosen without looking at any label, and make no
+    calls of their own: so no fold's search can depend on the labels that it is tested on.
+    """
+
+    def __init__(self, problem: Problem, space: Space, options: Options) -> None:
+        self.problem, self.space, self.options = problem, space, options
+        self.split = split = split_texts(problem.documents, problem.inherited, options.seed)
+        self.budget = budget.total_calls(options)
+        self.table_requests: list[Genes] = []
+        self.table_texts: list[int] = []
+        among = split.order
+        if split.crossed and self.budget < math.inf:
+            requests, texts = budget.table_shape(space, len(among), options)
+            # The folds take turns, so that even a small table has texts of each.
+            turns = np.empty(len(among), dtype=int)
+            for fold in range(-1, split.folds):
+                members = split.fold_of[among] == fold
+                turns[members] = np.arange(members.sum())
+            among = among[np.argsort(turns, kind="stable")][:texts]
+            self.table_requests = space.requests(requests, np.random.default_rng(options.seed))
+            self.table_texts = among.tolist()
+        self.held_out = [split.held_out(fold, among) for fold in range(split.folds)]
+        self.held_out_calls = budget.held_out_calls(space, sum(map(len, self.held_out)), options)
+        self._among = among
+        self._tuning = split.order.tolist() if split.crossed else split.tuning(0, among)
+        self.judge = self._judge()
+        chosen = tuple(variant for variant in VARIANTS if variant in options.variants)
+        self.variants = chosen if self.judge == "direct" else (self.judge,)
+        self.searches = 1 + split.folds if split.crossed else 1
+
+    def scope(self, number: int) -> Scope:
+        options, split = self.options, self.split
+        texts = split.tuning(number - 1, self._among) if number else self._tuning
+        limit = self.budget if split.crossed else self.budget - self.held_out_calls
+        finalists = budget.finalists(self.space, sum(map(len, self.held_out)), options)
+        requests = None
+        if self.table_texts and (number or options.preset == "paper"):
+            requests = self.table_requests
+            texts = texts if number else self.table_texts
+        elif options.preset == "paper" and limit < math.inf:
+            affordable = budget.paper_requests(limit, options)
+            if affordable < self.space.request_count:
+                requests = self.space.requests(affordable, np.random.default_rng(options.seed))
+        texts = labelled_evenly(texts, self.problem.documents)
+        in_table = set(self.table_texts)
+        return Scope(
+            number=number,
+            texts=texts[: int(min(len(texts), limit))],
+            groups=split.groups,
+            limit=limit,
+            requests=requests,
+            table=(self.table_requests, [place for place in texts if place in in_table]),
+            finalists=self.space.request_count if split.crossed else finalists,
+            variants=self.variants,
+            judge=self.judge,
+        )
+
+    def unlabelled_share(self) -> float:
+        documents = self.problem.documents
+        return sum(not documents[place].labels for place in self._tuning) / len(self._tuning)
+
+    def _judge(self) -> str:
+        documents = self.problem.documents
+        if any(not label.incorrect for i in self._tuning for label in documents[i].labels):
+            return "direct"
+        if self.unlabelled_share() == 1:
+            raise UserError(
+                "So few texts have labels that none fell among those to tune on. "
+                "Label more texts, or remove those that nobody has labelled."
+            )
+        return "optimistic"

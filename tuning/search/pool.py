@@ -1,0 +1,143 @@
+"""The replies that all variants, folds and the held-out scoring share, and what they cost."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from annotators.annotation import Call, Rejection, Reply
+from annotators.entities import renamed
+from annotators.errors import UserError
+from tuning.gold.document import Document
+from tuning.scoring.counts import Counts, Prepared, count_all, prepare
+from tuning.search.problem import Problem
+from tuning.search.space import Config, Genes, Space
+
+# Request values, and a text by its place in the gold standard.
+Pair = tuple[Genes, int]
+
+# Replies are held whole only this many at a time.
+BATCH = 1_000
+# An annotator that has refused this many texts and answered none is not asked again.
+HOPELESS = 200
+
+
+class Ledger(Struct):
+    """Equal texts go by the place of the first."""
+
+    # The texts sent with each set of request values.
+    sent: list[tuple[Genes, list[int]]] = []
+    refused: dict[int, str] = {}
+
+
+class Pool:
+    def __init__(self, problem: Problem, space: Space) -> None:
+        self.problem = problem
+        self.space = space
+        self.calls = 0
+        self.refused: dict[int, str] = {}
+        firsts: dict[str, int] = {}
+        self._first = [firsts.setdefault(d.text, i) for i, d in enumerate(problem.documents)]
+        self._repeated = {first for place, first in enumerate(self._first) if first != place}
+        self._sent: dict[Genes, set[int]] = {}
+        self._replies: dict[Pair, Reply] = {}
+        self._documents: dict[int, Document] = {}
+        self._prepared: dict[Pair, Prepared] = {}
+
+    def ledger(self) -> Ledger:
+        sent = [(request, sorted(places)) for request, places in self._sent.items()]
+        return Ledger(sorted(sent), self.refused)
+
+    def restore(self, ledger: Ledger) -> None:
+        """Fetches again what an interrupted run had fetched."""
+        self.refused = ledger.refused
+        self._sent = {request: set(places) for request, places in ledger.sent}
+        self.calls = sum(map(len, self._sent.values()))
+        self._fetch([(r, place) for r, places in ledger.sent for place in self.usable(places)])
+
+    def usable(self, places: Iterable[int]) -> list[int]:
+        return [place for place in places if self._first[place] not in self.refused]
+
+    def require(self, places: Iterable[int]) -> list[int]:
+        """The usable ones of these texts, where work cannot go on without any."""
+        if usable := self.usable(places):
+            return usable
+        raise UserError(
+            f"The annotator refused too many texts ({len(self.refused):,}) for a result. "
+            f"Its first reason: {self.refused[min(self.refused)].rstrip('.')}. "
+            "Check that the texts suit it, or choose another annotator."
+        )
+
+    def left_out(self) -> dict[int, str]:
+        return {
+            i: self.refused[first] for i, first in enumerate(self._first) if first in self.refused
+        }
+
+    def texts(self) -> list[int]:
+        """The texts that have been answered, equal ones once."""
+        return self.usable(sorted(set().union(*self._sent.values())))
+
+    def missing(self, pairs: Iterable[Pair]) -> list[Pair]:
+        """The calls that these pairs would cost."""
+        return [
+            (request, first)
+            for request, first in dict.fromkeys((r, self._first[place]) for r, place in pairs)
+            if first not in self._sent.get(request, ()) and first not in self.refused
+        ]
+
+    def buy(self, pairs: Iterable[Pair]) -> None:
+        missing = self.missing(pairs)
+        self._fetch(missing)
+        self.calls += len(missing)
+        for request, place in missing:
+            self._sent.setdefault(request, set()).add(place)
+        if len(self.refused) >= HOPELESS and not self._prepared:
+            self.require(self.refused)
+
+    def count(self, pairs: Sequence[Pair], filters: Sequence[Genes]) -> Counts:
+        """(filters, pairs, 4), for pairs that have been bought and not refused."""
+        if self._repeated:
+            self._prepare([pair for pair in pairs if pair not in self._prepared])
+        prepared = [self._prepared[pair] for pair in pairs]
+        return count_all(prepared, self.space.filter_values(filters))
+
+    def score(self, configs: Sequence[Config], texts: Sequence[int]) -> Counts:
+        """(configurations, texts, 4)"""
+        counts = np.empty((len(configs), len(texts), 4), dtype=np.int32)
+        by_request: dict[Genes, list[int]] = {}
+        for row, config in enumerate(configs):
+            by_request.setdefault(config.request, []).append(row)
+        for request, rows in by_request.items():
+            pairs = [(request, place) for place in texts]
+            counts[rows] = self.count(pairs, [configs[row].filters for row in rows])
+        return counts
+
+    def _fetch(self, pairs: Sequence[Pair]) -> None:
+        for start in range(0, len(pairs), BATCH):
+            batch = pairs[start : start + BATCH]
+            settings = {r: self.space.request_settings(r) for r in {r for r, _ in batch}}
+            calls = [Call(settings[r], self.problem.documents[place].text) for r, place in batch]
+            for pair, reply in zip(batch, self.problem.fetch(calls), strict=True):
+                if isinstance(reply, Rejection):
+                    self.refused.setdefault(pair[1], reply.reason)
+                else:
+                    self._replies[pair] = reply
+            self._prepare([pair for pair in batch if pair in self._replies])
+
+    def _prepare(self, pairs: Sequence[Pair]) -> None:
+        if not pairs:
+            return
+        problem, language = self.problem, self.problem.matching.language
+        if places := sorted({place for _, place in pairs} - self._documents.keys()):
+            labels = [problem.documents[place].labels for place in places]
+            for place, new in zip(places, renamed(labels, problem.resolve, language), strict=True):
+                self._documents[place] = replace(problem.documents[place], labels=tuple(new))
+        replies = [self._replies[request, self._first[place]] for request, place in pairs]
+        for pair, reply in zip(pairs, renamed(replies, problem.resolve, language), strict=True):
+            self._prepared[pair] = prepare(
+                self._documents[pair[1]], reply, problem.matching, self.space.filter_parameters
+            )
+            # An equal text with other labels may still need the reply.
+            if self._first[pair[1]] not in self._repeated:
+                self._replies.pop(pair, None)

@@ -1,0 +1,172 @@
+"""What the two presets share: a search's state, its reach, and the default's paired test."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from tuning.scoring.counts import ANNOTATIONS, KNOWN_MISTAKES, MATCHED
+from tuning.search.fitness import Fitness, tally
+from tuning.search.genetics import Population
+from tuning.search.options import VARIANTS, Options
+from tuning.search.paired import significant
+from tuning.search.pool import Pool
+from tuning.search.space import Config, Floats, Genes
+from tuning.search.split import Ints
+
+# The one-sided level at which the tuning texts speak against the default.
+DEFAULT_LEVEL = 0.1
+# How many texts tell whether most of the default's unmatched annotations have been judged.
+JUDGED_SAMPLE = 50
+
+
+class Scope(Struct, frozen=True):
+    """What one search may use."""
+
+    number: int
+    # In the order in which to take them up.
+    texts: list[int]
+    groups: Ints
+    # The pool's calls stay at or below this.
+    limit: float
+    # The only request values allowed, if they are restricted.
+    requests: list[Genes] | None
+    # Request values that have been bought for the given texts before the search starts.
+    table: tuple[list[Genes], list[int]]
+    # How many different request values the variants' bests may have between them.
+    finalists: int
+    variants: tuple[str, ...]
+    # The variant whose fitness picks the recommendation.
+    judge: str
+
+
+class State(Struct):
+    """All that a search needs to go on. Its random numbers follow from seed and generation."""
+
+    populations: dict[str, Population] = {}
+    generation: int = 0
+    # Why it makes no more calls: "settled", "budget" or "generations".
+    ending: str = ""
+    finished: bool = False
+    # Per generation: the calls so far, and the best configuration known.
+    trail: list[tuple[int, Config]] = []
+    # The default preset's blocks of texts and request values: measured, and to be measured next.
+    cells: list[tuple[int, int]] = []
+    planned: list[tuple[int, int]] = []
+    probe: Genes = ()
+
+
+class Choice(Struct, frozen=True):
+    bests: dict[str, Config]
+    recommended: Config
+    winner: str
+    judge: Fitness
+    # Whether a configuration scored above the default, but not clearly.
+    too_close: bool
+    ending: str
+    f1_by_calls: list[tuple[int, float]]
+
+
+class Search(ABC):
+    def __init__(self, pool: Pool, options: Options, scope: Scope, state: State) -> None:
+        self.pool = pool
+        self.space = pool.space
+        self.options = options
+        self.genetics = options.genetics
+        self.scope = scope
+        self.state = state
+
+    def step(self) -> None:
+        """At most one generation."""
+        if not self.state.populations:
+            two_class = self._two_class()
+            beta, weight = self.options.beta, self.options.reward_weight
+            self.state.populations = {
+                variant: Population(Fitness(variant, beta, weight, two_class))
+                for variant in self.scope.variants
+            }
+        self.evolve()
+
+    @abstractmethod
+    def evolve(self) -> None: ...
+
+    @abstractmethod
+    def choose(self) -> Choice:
+        """The recommendation of a finished search."""
+
+    @property
+    def calls_left(self) -> float:
+        return self.scope.limit - self.pool.calls
+
+    @property
+    def judge(self) -> Fitness:
+        populations = self.state.populations
+        if self.scope.judge in populations:
+            return populations[self.scope.judge].fitness
+        two_class = next(iter(populations.values())).fitness.two_class
+        return Fitness(self.scope.judge, self.options.beta, two_class=two_class)
+
+    def random(self, variant: str | None = None) -> np.random.Generator:
+        stream = list(VARIANTS).index(variant) + 1 if variant else 0
+        seed = [self.options.seed, self.scope.number + 1, self.state.generation, stream]
+        return np.random.default_rng(seed)
+
+    def tallies(self, configs: Sequence[Config], texts: Sequence[int]) -> Floats:
+        """(configurations, texts, tallies), from replies that have been bought."""
+        return tally(self.pool.score(configs, texts), self.options.beta)
+
+    def affordable(
+        self, configs: Sequence[Config], texts: Sequence[int], calls: float
+    ) -> list[int]:
+        """As many of these texts, in order, as can be scored in all configurations."""
+        requests = {config.request for config in configs}
+        kept = []
+        for place in texts:
+            cost = len(self.pool.missing((request, place) for request in requests))
+            if cost <= calls:
+                calls -= cost
+                kept.append(place)
+        return kept
+
+    def buy(self, configs: Sequence[Config], texts: Sequence[int]) -> list[int]:
+        """Returns the texts that were not refused."""
+        requests = dict.fromkeys(config.request for config in configs)
+        self.pool.buy((request, place) for place in texts for request in requests)
+        return self.pool.usable(texts)
+
+    def beats(self, one: Config, other: Config, texts: Sequence[int], level: float) -> bool:
+        if one == other or not texts:
+            return False
+        ours, theirs = map(self.judge.per_text, self.tallies([one, other], texts))
+        return significant(ours - theirs, self.scope.groups[list(texts)], level)
+
+    def choice(
+        self, winner: str, texts: Sequence[int], f1_by_calls: list[tuple[int, float]]
+    ) -> Choice:
+        """The winner's best if a paired test on these texts speaks for it, else the default."""
+        bests = {name: population.best for name, population in self.state.populations.items()}
+        best, default = bests[winner], self.space.default
+        clear = self.beats(best, default, texts, DEFAULT_LEVEL)
+        return Choice(
+            bests=bests,
+            recommended=best if clear else default,
+            winner=winner if clear else "default",
+            judge=self.judge,
+            too_close=not clear and self.beats(best, default, texts, 0.5),
+            ending=self.state.ending,
+            f1_by_calls=f1_by_calls,
+        )
+
+    def _two_class(self) -> bool:
+        if self.options.two_class is not None or self.scope.judge != "direct":
+            return self.options.two_class is not False
+        documents, default = self.pool.problem.documents, [self.space.default]
+        if not any(label.incorrect for i in self.scope.texts for label in documents[i].labels):
+            return False
+        calls = min(JUDGED_SAMPLE, self.calls_left / 5)
+        texts = self.buy(default, self.affordable(default, self.scope.texts[:JUDGED_SAMPLE], calls))
+        if not texts:
+            return False
+        sums = self.pool.score(default, texts).sum(axis=(0, 1))
+        return bool(2 * sums[KNOWN_MISTAKES] > sums[ANNOTATIONS] - sums[MATCHED])

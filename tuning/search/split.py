@@ -1,0 +1,80 @@
+"""Which texts tune and which are held out. Labels have no say in it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from annotators.annotation import text_digest
+from annotators.errors import UserError
+from tuning.gold.document import Document
+from tuning.scoring.groups import group_ids
+
+Ints = NDArray[np.int64]
+
+FEW_TEXTS = 150
+FEW_GROUPS = 15
+FOLDS = 5
+HELD_OUT_SHARE = 1 / 3
+MOST_HELD_OUT = 1_000
+
+
+class Split(Struct, frozen=True):
+    """Texts go by their place in the gold standard."""
+
+    groups: Ints
+    # Every text, in the random order in which searches and scoring take them up.
+    order: Ints
+    # For each text, the fold that holds it out, or -1.
+    fold_of: Ints
+    folds: int
+    # Whether the recommendation is chosen on all texts, and only its method is tested in folds.
+    crossed: bool
+
+    def held_out(self, fold: int, among: Ints) -> list[int]:
+        places: list[int] = among[self.fold_of[among] == fold].tolist()
+        return places[: MOST_HELD_OUT // self.folds]
+
+    def tuning(self, fold: int, among: Ints) -> list[int]:
+        places: list[int] = among[self.fold_of[among] != fold].tolist()
+        return places
+
+
+def split_texts(documents: Sequence[Document], inherited: frozenset[str], seed: int) -> Split:
+    """Raises UserError where no text could be held out."""
+    groups = np.unique(group_ids(documents), return_inverse=True)[1]
+    sizes = np.bincount(groups)
+    if len(sizes) < 2:
+        raise UserError(
+            "Tuning needs texts to choose on and others to test on, but this gold standard has "
+            "only one text, or only parts of one article. Add more; 30 is a good start."
+        )
+    random = np.random.default_rng(seed)
+    order, free = random.permutation(len(documents)), random.permutation(len(sizes))
+    if inherited:
+        seen = [text_digest(document.text) in inherited for document in documents]
+        free = free[~np.isin(free, groups[seen])]
+    if not len(free):
+        raise UserError(
+            "Every text here, or its article, has already shaped the recommendation that you "
+            "start from, so none is left to test on. Add new texts, or start from the defaults."
+        )
+    fold_of = np.full(len(sizes), -1)
+    crossed = len(documents) < FEW_TEXTS or len(sizes) < FEW_GROUPS
+    if crossed:
+        fold_of[free] = np.arange(len(free)) % FOLDS
+    else:
+        enough = np.searchsorted(sizes[free].cumsum(), len(documents) * HELD_OUT_SHARE) + 1
+        # However uneven the articles are, each side gets enough of them for a paired test.
+        fold_of[free[: np.clip(enough, len(sizes) // 3, len(sizes) // 2)]] = 0
+    return Split(groups, order, fold_of[groups], int(fold_of.max()) + 1, crossed)
+
+
+def labelled_evenly(places: Sequence[int], documents: Sequence[Document]) -> list[int]:
+    """The same texts, so ordered that every stretch has its share of those with labels."""
+    labelled = np.array([bool(documents[place].labels) for place in places], dtype=bool)
+    position = np.empty(len(places))
+    for kind in (labelled, ~labelled):
+        position[kind] = np.linspace(0, 1, kind.sum(), endpoint=False)
+    return [places[i] for i in np.lexsort((~labelled, position))]

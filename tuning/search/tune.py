@@ -1,0 +1,144 @@
+"""Tunes an annotator on a gold standard, one resumable step at a time."""
+
+from collections.abc import Callable, Sequence
+from hashlib import blake2b
+
+from msgspec import Struct, field, json
+
+from annotators.annotation import text_digest
+from annotators.errors import UserError
+from tuning.search.budget import estimate_calls
+from tuning.search.checks import check, check_options
+from tuning.search.frugal import FrugalSearch
+from tuning.search.held_out import HeldOut, held_out_pairs
+from tuning.search.notes import notes
+from tuning.search.options import Options
+from tuning.search.paper import PaperSearch
+from tuning.search.plan import Plan
+from tuning.search.pool import Ledger, Pair, Pool
+from tuning.search.problem import Problem
+from tuning.search.result import Calls, Generation, Progress, Result
+from tuning.search.search import Choice, State
+from tuning.search.space import Space
+
+__all__ = ["Problem", "check", "estimate_calls", "tune"]
+
+SEARCHES = {"default": FrugalSearch, "paper": PaperSearch}
+# Outside the generations, progress is reported after this many calls.
+REPORT_EVERY = 256
+
+OnStep = Callable[[bytes, Progress], None]
+
+
+class Checkpoint(Struct):
+    # What the run was asked to do; a checkpoint fits no other.
+    task: str
+    ledger: Ledger = field(default_factory=Ledger)
+    # The search under way, and what the finished ones chose.
+    state: State = field(default_factory=State)
+    choices: list[Choice] = []
+    generations: dict[str, list[Generation]] = {}
+    # Fixed when the last search ends.
+    search_calls: int = 0
+    tuning_texts: list[int] = []
+
+
+def tune(
+    problem: Problem,
+    options: Options,
+    checkpoint: bytes | None = None,
+    on_step: OnStep = lambda checkpoint, progress: None,
+) -> Result:
+    """`on_step` gets a checkpoint after each generation. Exceptions from it and from
+    `problem.fetch` pass through, and any checkpoint resumes to the same result."""
+    check_options(options)
+    run = Run(Pool(problem, Space(problem.parameters, options.start)), options, on_step)
+    if checkpoint:
+        run.resume(checkpoint)
+    run.search()
+    return run.report()
+
+
+class Run:
+    def __init__(self, pool: Pool, options: Options, on_step: OnStep) -> None:
+        problem = pool.problem
+        self.pool, self.options, self.on_step = pool, options, on_step
+        self.plan = Plan(problem, pool.space, options)
+        self.expected_calls = estimate_calls(problem.parameters, len(problem.documents), options)
+        task = [options, list(problem.parameters), problem.matching, len(problem.documents)]
+        encoded = json.encode(task, order="deterministic")
+        self.saved = Checkpoint(blake2b(encoded, digest_size=8).hexdigest())
+
+    def resume(self, checkpoint: bytes) -> None:
+        saved = json.decode(checkpoint, type=Checkpoint)
+        if saved.task != self.saved.task:
+            raise UserError(
+                "The annotator's parameters have changed since this run began, so it cannot go "
+                "on. Start a new run: stored replies will be used again."
+            )
+        self.saved = saved
+        self.pool.restore(saved.ledger)
+
+    def search(self) -> Choice:
+        """Runs every search, and returns the recommendation."""
+        plan, saved = self.plan, self.saved
+        self._buy([(r, i) for i in plan.table_texts for r in plan.table_requests], "Searching")
+        for number in range(len(saved.choices), plan.searches):
+            scope = plan.scope(number)
+            search = SEARCHES[self.options.preset](self.pool, self.options, scope, saved.state)
+            while not saved.state.finished:
+                search.step()
+                if not number:
+                    populations = saved.state.populations
+                    saved.generations = {v: p.generations() for v, p in populations.items()}
+                self._save(f"Repeating the search in fold {number}" if number else "Searching")
+            saved.choices.append(search.choose())
+            saved.state, saved.search_calls = State(), self.pool.calls
+            if not number:
+                saved.tuning_texts = self.pool.texts()
+        return saved.choices[0]
+
+    def report(self) -> Result:
+        plan, pool, saved = self.plan, self.pool, self.saved
+        self._save("Scoring held-out texts")
+        self._buy(held_out_pairs(plan, saved.choices), "Scoring held-out texts")
+        held_out, choice = HeldOut(plan, pool, saved.choices), saved.choices[0]
+        digests = {text_digest(pool.problem.documents[i].text) for i in saved.tuning_texts}
+        left_out = pool.left_out()
+        return Result(
+            calls=Calls(saved.search_calls, pool.calls - saved.search_calls),
+            default=held_out.outcome("default"),
+            recommended=held_out.outcome("recommended"),
+            winner=choice.winner,
+            variants={variant: held_out.outcome(variant) for variant in choice.bests},
+            gain=held_out.gain(),
+            summary=held_out.summary(),
+            generations=saved.generations,
+            f1_by_calls=choice.f1_by_calls,
+            two_class=choice.judge.two_class,
+            folds=held_out.folds,
+            shaped_by=sorted(digests | pool.problem.inherited),
+            tuning_texts=len(saved.tuning_texts),
+            left_out=left_out,
+            notes=list(notes(plan, choice, held_out, len(left_out))),
+        )
+
+    def _buy(self, pairs: Sequence[Pair], phase: str) -> None:
+        for start in range(0, len(pairs), REPORT_EVERY):
+            if missing := self.pool.missing(pairs[start : start + REPORT_EVERY]):
+                self.pool.buy(missing)
+                self._save(phase)
+
+    def _save(self, phase: str) -> None:
+        self.saved.ledger = self.pool.ledger()
+        progress = Progress(phase, self._fraction(), self.pool.calls, self.saved.generations)
+        self.on_step(json.encode(self.saved), progress)
+
+    def _fraction(self) -> float:
+        """By calls, which take the time. It jumps ahead where a search stops early."""
+        plan, saved, calls = self.plan, self.saved, self.pool.calls
+        held_out = 0 if plan.split.crossed else plan.held_out_calls
+        share = 1 - min(0.5, max(0.02, held_out / self.expected_calls))
+        if len(saved.choices) == plan.searches:
+            return share + (1 - share) * min(1, (calls - saved.search_calls) / (held_out + 1))
+        return share * min(1, calls / max(1, self.expected_calls - held_out))
