@@ -79,6 +79,52 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Comparison",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "share_token",
+                    models.CharField(blank=True, max_length=43, null=True, unique=True),
+                ),
+                ("shares_texts", models.BooleanField(default=False)),
+                ("title", models.CharField(max_length=300)),
+                ("plan", tuning.models.fields.StructField("tuning.comparison.plan.Plan")),
+                ("systems", tuning.models.fields.StructField("tuning.models.comparison.Systems")),
+                (
+                    "findings",
+                    tuning.models.fields.StructField(
+                        "tuning.comparison.findings.Findings", null=True
+                    ),
+                ),
+                ("verdict", models.TextField(blank=True)),
+                ("calls_paid", models.PositiveIntegerField(default=0)),
+                ("pta_version", models.CharField(blank=True, max_length=20)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="tuning.job"
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Corpus",
             fields=[
                 (
@@ -142,6 +188,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ComparedGold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="tuning.comparison",
+                    ),
+                ),
+                (
+                    "gold",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="compared",
+                        to="tuning.corpus",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="CorpusProblem",
             fields=[
                 (
@@ -162,6 +238,99 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("matching", tuning.models.fields.StructField("tuning.scoring.modes.Matching")),
+                ("ready", models.BooleanField(default=False)),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="tuning.comparison",
+                    ),
+                ),
+                (
+                    "gold",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tuning.corpus",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Judging",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("matching", tuning.models.fields.StructField("tuning.scoring.modes.Matching")),
+                ("places", models.JSONField(default=list)),
+                ("pooled", models.BooleanField(default=False)),
+                ("drawn", models.PositiveIntegerField(default=0)),
+                ("notes", models.JSONField(default=list)),
+                ("changed_since_saving", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("endpoints", models.ManyToManyField(related_name="+", to="annotators.endpoint")),
+                (
+                    "gold",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="judgings",
+                        to="tuning.corpus",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="tuning.job"
+                    ),
+                ),
+                ("outputs", models.ManyToManyField(related_name="+", to="tuning.corpus")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "saved_as",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="tuning.corpus",
+                    ),
+                ),
+                (
+                    "review",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="tuning.review"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
@@ -201,6 +370,35 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Side",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("name", models.TextField()),
+                ("macro", tuning.models.fields.StructField("tuning.scoring.measures.Scores")),
+                ("matched", models.PositiveIntegerField()),
+                ("text_count", models.PositiveIntegerField()),
+                ("mistakes", tuning.models.fields.StructField("tuning.mistakes.summary.Tallies")),
+                ("changes", tuning.models.fields.StructField("tuning.mistakes.summary.Tallies")),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sides",
+                        to="tuning.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
             },
         ),
         migrations.CreateModel(
@@ -269,6 +467,16 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
             },
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="tuning",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="reviews",
+                to="tuning.tuning",
+            ),
         ),
         migrations.CreateModel(
             name="Upload",
@@ -377,6 +585,85 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["digest"], name="texts_by_digest")],
                 "constraints": [
                     models.UniqueConstraint(fields=("corpus", "place"), name="one_text_a_place")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Candidate",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("turn", models.PositiveIntegerField()),
+                ("place", models.PositiveIntegerField()),
+                (
+                    "annotation",
+                    tuning.models.fields.StructField("annotators.annotation.Annotation"),
+                ),
+                (
+                    "answer",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("correct", "Correct"),
+                            ("incorrect", "Incorrect"),
+                            ("unsure", "Unsure"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "judging",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="candidates",
+                        to="tuning.judging",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["turn"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("judging", "turn"), name="one_a_turn")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="SideText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.PositiveIntegerField()),
+                ("findings", tuning.models.fields.StructField("tuning.models.review.Findings")),
+                ("f1", models.FloatField()),
+                ("mistakes", models.PositiveIntegerField()),
+                ("missed", models.PositiveIntegerField()),
+                ("wrong", models.PositiveIntegerField()),
+                ("boundary", models.PositiveIntegerField()),
+                ("unknown", models.PositiveIntegerField()),
+                ("incorrect", models.PositiveIntegerField()),
+                ("repeated", models.PositiveIntegerField()),
+                (
+                    "side",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="texts",
+                        to="tuning.side",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("side", "place"), name="one_text_a_side")
                 ],
             },
         ),
