@@ -1,0 +1,104 @@
+"""RAKE (Rose et al., 2010): keywords are the runs of words between stop words and punctuation."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from annotators.annotation import Annotation, Reply
+from annotators.base import Annotator
+from annotators.local.stop_words import STOP_WORDS
+from annotators.parameters import RANK, Parameter, Rule, Settings, steps
+
+MOST_KEYWORDS = 40
+
+# A word, or what ends a phrase: punctuation or an empty line.
+_TOKEN = re.compile(r"(\w+(?:[-/]\w+)*[+#]*)|[^\w\s]|\n\s*\n")
+
+
+class Candidate(NamedTuple):
+    # Of its first occurrence.
+    start: int
+    end: int
+    words: tuple[str, ...]
+    occurrences: int
+
+
+class Rake(Annotator):
+    name = "rake"
+    title = "RAKE keywords"
+    task = "KW"
+    # A keyword stands for all its occurrences; its offsets only point at the first.
+    gives_offsets = False
+    scheme = None
+    parameters = (
+        Parameter("max_words", "Most words in a keyword", (1, 2, 3, 4), 4),
+        Parameter("min_characters", "Fewest characters in a keyword", (1, 5, 9), 1),
+        Parameter("min_frequency", "Times that a keyword must occur", (1, 2), 1),
+        Parameter(
+            "metric",
+            "What counts for a word: long phrases (ratio), repeats (frequency) or both (degree)",
+            ("ratio", "degree", "frequency"),
+            "ratio",
+        ),
+        Parameter(
+            "top_n", "Most keywords a text", steps(1, MOST_KEYWORDS, 1), 10, Rule(RANK, "<=")
+        ),
+        Parameter(
+            "min_score",
+            "Lowest score, as a share of the best keyword's",
+            steps(0.0, 0.9, 0.1),
+            0.0,
+            Rule("score", ">="),
+        ),
+    )
+
+    def annotate(self, text: str, request: Settings) -> Reply:
+        short = [one for one in _candidates(text) if len(one.words) <= int(request["max_words"])]
+        weights = _word_weights(short, str(request["metric"]))
+        scored = [
+            (round(sum(weights[word] for word in one.words), 9), one)
+            for one in short
+            if one.occurrences >= int(request["min_frequency"])
+            and len(" ".join(one.words)) >= int(request["min_characters"])
+        ]
+        scored.sort(key=lambda pair: -pair[0])
+        return [
+            Annotation(
+                one.start,
+                one.end,
+                text[one.start : one.end],
+                scores={RANK: rank, "score": round(score / scored[0][0], 4)},
+            )
+            for rank, (score, one) in enumerate(scored[:MOST_KEYWORDS], 1)
+        ]
+
+
+@lru_cache(maxsize=256)
+def _candidates(text: str) -> list[Candidate]:
+    """In the order of their first occurrences, which breaks ties."""
+    spans: dict[tuple[str, ...], list[tuple[int, int]]] = {}
+    run: list[str] = []
+    start = end = 0
+    for token in _TOKEN.finditer(f"{text}."):
+        word = (token[1] or "").lower()
+        if word and word not in STOP_WORDS and not word.isdigit():
+            start, end = start if run else token.start(), token.end()
+            run.append(word)
+        elif run:
+            spans.setdefault(tuple(run), []).append((start, end))
+            run.clear()
+    return [Candidate(*found[0], words, len(found)) for words, found in spans.items()]
+
+
+def _word_weights(candidates: list[Candidate], metric: str) -> dict[str, float]:
+    """A word's degree is the summed length of the phrases that it occurs in."""
+    frequency: Counter[str] = Counter()
+    degree: Counter[str] = Counter()
+    for candidate in candidates:
+        for word in candidate.words:
+            frequency[word] += candidate.occurrences
+            degree[word] += candidate.occurrences * len(candidate.words)
+    if metric == "ratio":
+        return {word: degree[word] / frequency[word] for word in degree}
+    return dict(degree if metric == "degree" else frequency)

@@ -1,0 +1,95 @@
+"""The built-in entity linker: TagMe's method over an index of a Wikipedia dump."""
+
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from annotators.annotation import Annotation, Reply
+from annotators.base import Annotator
+from annotators.entities import title_url
+from annotators.errors import UserError
+from annotators.parameters import Parameter, Rule, Settings, steps
+from annotators.wikipedia.excerpt import SAMPLE_FORMAT, default_index_path
+from annotators.wikipedia.folder import index_path
+from annotators.wikipedia.index import FORMAT, Index, open_index
+
+if TYPE_CHECKING:
+    from annotators.local.voting import Section
+
+_title_url = lru_cache(maxsize=1 << 14)(title_url)
+
+
+class WikiLinker(Annotator):
+    """Without an index, it uses the small one of the excerpt, which is built when first needed."""
+
+    name = "wiki-linker"
+    title = "Wiki linker"
+    parameters = (
+        Parameter(
+            "epsilon",
+            "How much a phrase's usual meaning counts against its context",
+            steps(0.0, 0.5, 0.1),
+            0.3,
+        ),
+        Parameter(
+            "long_text", "Phrases on each side that serve as context (0: all)", (0, 1, 3, 10), 0
+        ),
+        Parameter(
+            "rho", "Confidence that a link must exceed", steps(0.0, 1, 0.01), 0.0, Rule("rho", ">")
+        ),
+    )
+
+    def __init__(self, index: str | Path | None = None) -> None:
+        """`index` is a name in the folder of indexes, or a file."""
+        self.path = index_path(index) if isinstance(index, str) else index
+        self.version = f"{FORMAT}-excerpt"
+        if self.path:
+            self.version = "unreadable"
+            # Pages must be able to list a linker whose index is gone; using it says why it fails.
+            with suppress(UserError):
+                self.language = self.index.summary.language
+                self.version = f"{FORMAT}-{self.index.summary.fingerprint}"
+
+    @cached_property
+    def index(self) -> Index:
+        return open_index(self.path or default_index_path())
+
+    def annotate(self, text: str, request: Settings) -> Reply:
+        return [
+            Annotation(
+                spot.start,
+                spot.end,
+                text[spot.start : spot.end],
+                _title_url(title, self.language),
+                {"rho": rho},
+            )
+            for section in _sections(text, self.index)
+            for spot, title, rho in section.choose(
+                float(request["epsilon"]), int(request["long_text"])
+            )
+        ]
+
+
+@lru_cache(maxsize=64)
+def _sections(text: str, index: Index) -> list["Section"]:
+    """A search asks about the same texts with one setting after another."""
+    # NumPy and SciPy are slow to import, and listing annotators needs neither.
+    from annotators.local.voting import sections
+
+    return sections(text, index)
+
+
+def caveat(annotator: Annotator, gold_format: str) -> str:
+    """What a reader of this annotator's scores on such a gold standard has to know, if anything."""
+    if not isinstance(annotator, WikiLinker) or annotator.path:
+        return ""
+    if gold_format == SAMPLE_FORMAT:
+        return (
+            "The linker's index was built from other paragraphs of the same Wikipedia articles as "
+            "this sample, so it scores higher here than it would on new texts."
+        )
+    return (
+        "The linker's index was built from only 106 Wikipedia articles, so it knows few of the "
+        "names in other texts. An admin can build a full one under Admin, Wikipedia."
+    )

@@ -1,0 +1,53 @@
+"""The folder of linker indexes: all that workers on other hosts share with the web server."""
+
+import fcntl
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pta_site.home import home
+
+
+def index_folder() -> Path:
+    return home() / "indexes"
+
+
+def index_path(name: str) -> Path:
+    return index_folder() / f"{name}.index"
+
+
+def index_paths() -> list[Path]:
+    """The indexes that admins have built."""
+    return sorted(index_folder().glob("*.index"))
+
+
+def dump_folder() -> Path:
+    """Where an admin puts dumps, for the pages to offer them."""
+    return index_folder() / "dumps"
+
+
+def made_once(path: Path, make: Callable[[Path], None]) -> Path:
+    """The file, which `make` writes unless this or another process already has."""
+    if not path.exists():
+        with _workshop(path) as draft:
+            if not path.exists():
+                make(draft)
+                draft.replace(path)
+    return path
+
+
+@contextmanager
+def _workshop(path: Path) -> Iterator[Path]:
+    """A draft's path, in an empty folder that one process holds at a time."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    workshop = path.with_name(f".{path.name}.draft")
+    with path.with_name(f".{path.name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        # A killed build leaves its folder behind.
+        shutil.rmtree(workshop, ignore_errors=True)
+        workshop.mkdir()
+        try:
+            yield workshop / path.name
+        finally:
+            shutil.rmtree(workshop)

@@ -1,0 +1,130 @@
+"""Brings the entities of gold standards and annotators into one naming: a Wikipedia's titles."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from annotators.base import Annotator
+from annotators.entities import Resolve, resolve_nothing, split_key, title_key
+from annotators.errors import UserError
+from annotators.local.wiki_linker import WikiLinker
+from annotators.wikipedia.directories import Directory, largest_index, live_directory
+
+# A rarer way of naming, such as the title "Q65" among titles, is no reason to refuse.
+MIN_SHARE = 0.1
+# An index that knows less than half of so many ids is of another, or a partial, dump.
+MIN_IDS_TO_JUDGE = 10
+SCHEMES = {
+    "title": "Wikipedia titles",
+    "pageid": "Wikipedia page ids",
+    "wikidata": "Wikidata ids",
+    "uri": "addresses outside Wikipedia",
+}
+HOW_TO_RESOLVE = (
+    "An admin can let PTA ask Wikipedia, under Admin, Wikipedia or with `pta wikipedia --enable "
+    "--contact EMAIL`, or index a full dump there."
+)
+
+
+class Profiled(Protocol):
+    @property
+    def namings(self) -> Mapping[str, int]:
+        """Labels by "SCHEME|LANGUAGE"."""
+
+
+Side = Profiled | Annotator
+
+
+class Naming(NamedTuple):
+    schemes: frozenset[str]
+    # Of most of its titles and page ids; empty without any.
+    language: str
+
+
+def common_naming(sides: Sequence[Side], language: str = "en") -> Resolve:
+    """Contacts nothing itself. `language` applies where no side names a Wikipedia."""
+    namings = [naming for naming in map(_naming, sides) if naming.schemes]
+    _refuse_strangers(namings)
+    schemes = {scheme for naming in namings for scheme in naming.schemes} - {"uri"}
+    if schemes <= {"wikidata"}:
+        return resolve_nothing
+    language = next((naming.language for naming in namings if naming.language), language)
+    if live := live_directory(language):
+        return Resolver(live, language)
+    mixed = len({naming.schemes - {"uri"} for naming in namings}) > 1
+    index = largest_index(language, with_wikidata=mixed and "wikidata" in schemes)
+    if index:
+        return Resolver(index, language, needs_ids=mixed)
+    if mixed:
+        kinds = " and ".join(name for scheme, name in SCHEMES.items() if scheme in schemes)
+        raise UserError(
+            f"The gold standard and the annotations name entities in different ways ({kinds}), "
+            f"which cannot be matched without looking them up. {HOW_TO_RESOLVE}"
+        )
+    linker = next((side for side in sides if isinstance(side, WikiLinker)), None)
+    if linker:
+        return lambda keys: Resolver(linker.index, language)(keys)
+    return resolve_nothing
+
+
+class Resolver:
+    """A `Resolve`. Names of other languages' Wikipedias, and unknown ids, stay as they are."""
+
+    def __init__(self, directory: Directory, language: str, needs_ids: bool = False) -> None:
+        self._directory = directory
+        self._language = language
+        self._needs_ids = needs_ids
+
+    def __call__(self, keys: Collection[str]) -> dict[str, str]:
+        named: dict[str, dict[str, str]] = defaultdict(dict)
+        for key in keys:
+            scheme, language, name = split_key(key)
+            if language in ("", self._language):
+                named[scheme][name] = key
+        pages, items = named["pageid"], named["wikidata"]
+        found = {pages[page]: to for page, to in self._directory.titles_of_pages(pages).items()}
+        found |= {items[item]: to for item, to in self._directory.titles_of_items(items).items()}
+        ids = len(pages) + len(items)
+        if self._needs_ids and 2 * len(found) < ids and ids >= MIN_IDS_TO_JUDGE:
+            raise UserError(
+                f"The indexed dump knows only {len(found):,} of {ids:,} ids, so the scores would "
+                f"be far too low. {HOW_TO_RESOLVE}"
+            )
+        found |= {key: title for title, key in named["title"].items()}
+        ends = self._directory.redirects(set(found.values()))
+        return {key: title_key(ends.get(to, to), self._language) for key, to in found.items()}
+
+
+def _naming(side: Side) -> Naming:
+    counts: Mapping[str, int]
+    if isinstance(side, Annotator):
+        counts = getattr(side, "namings", None) or _declared(side)
+    else:
+        counts = side.namings
+    wiki = {kind: count for kind, count in counts.items() if not kind.startswith("uri")}
+    usual = [kind for kind, count in wiki.items() if count > MIN_SHARE * sum(wiki.values())]
+    schemes = {kind.partition("|")[0] for kind in (*usual, *(counts.keys() - wiki.keys()))}
+    languages = (kind.partition("|")[2] for kind in sorted(usual, key=lambda kind: -wiki[kind]))
+    return Naming(frozenset(schemes), next(filter(None, languages), ""))
+
+
+def _declared(annotator: Annotator) -> dict[str, int]:
+    language = annotator.language if annotator.scheme in ("title", "pageid") else ""
+    return {f"{annotator.scheme}|{language}": 1} if annotator.scheme else {}
+
+
+def _refuse_strangers(namings: Sequence[Naming]) -> None:
+    languages = sorted({naming.language for naming in namings} - {""})
+    if len(languages) > 1:
+        raise UserError(
+            "The gold standard and the annotations link to different Wikipedias "
+            f"({' and '.join(languages)}), whose titles never match. Choose an annotator of the "
+            "gold standard's language, or import the file again with its right language."
+        )
+    only_elsewhere = any(naming.schemes == {"uri"} for naming in namings)
+    if only_elsewhere and not all("uri" in naming.schemes for naming in namings):
+        raise UserError(
+            "One side links to Wikipedia or Wikidata and the other only to another knowledge base, "
+            "so no entity could match. Use the same knowledge base on both, or a match mode that "
+            "ignores entities (spot or keyword)."
+        )

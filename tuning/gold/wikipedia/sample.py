@@ -1,0 +1,33 @@
+"""`sample:wikipedia`: fragments of the excerpt's paragraphs that the default index has not seen."""
+
+from pathlib import Path
+
+import msgspec
+
+from annotators.errors import UserError
+from annotators.wikipedia.excerpt import SAMPLE_FORMAT, built_in_path, split_articles
+from annotators.wikipedia.folder import made_once
+from tuning.gold.document import Document, Reading
+from tuning.gold.wikipedia.fragments import credit, cut, pick
+
+CREDIT = (
+    f"{credit('en')} Cut from 106 articles of 2016 by the recipe of wiki-annot30 (Ferragina and "
+    "Scaiella); it is not that data set."
+)
+
+
+def wikipedia_sample(fragments: int | None = None) -> Reading:
+    path = made_once(built_in_path("sample"), _write_sample)
+    documents = msgspec.json.decode(path.read_bytes(), type=list[Document])
+    if fragments is not None and not 1 <= fragments <= len(documents):
+        raise UserError(f"Choose from 1 to {len(documents):,} fragments: the sample has no more.")
+    return Reading(SAMPLE_FORMAT, documents[:fragments], credit=CREDIT)
+
+
+def _write_sample(path: Path) -> None:
+    documents = [
+        document
+        for page, for_sample, for_index in split_articles()
+        for document in cut(page.title, for_sample + for_index, for_sample, "en")
+    ]
+    path.write_bytes(msgspec.json.encode(pick(documents, len(documents))))
