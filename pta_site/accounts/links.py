@@ -6,6 +6,7 @@ from datetime import timedelta
 from secrets import token_urlsafe
 from typing import Any
 
+from axes.utils import reset as unlock
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -70,8 +71,6 @@ def set_password(user: User, password: str) -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
     Link.objects.filter(user=user).delete()
-    from axes.utils import reset as unlock
-
     unlock(username=user.username)
 
 

@@ -25,6 +25,18 @@ class CorpusSet(models.QuerySet["Corpus"]):
     def outputs(self) -> Self:
         return self.filter(kind=Corpus.Kind.OUTPUT)
 
+    def domains(self) -> list[str]:
+        named = self.exclude(domain="").order_by("domain")
+        return list(named.values_list("domain", flat=True).distinct())
+
+    def versions_of(self, corpus: "Corpus") -> list["Corpus"]:
+        """Its earlier and later versions and itself, the oldest first."""
+        corpora = list(self.order_by("id").only("name", "version", "earlier", "created"))
+        first: dict[int | None, int] = {}
+        for one in corpora:
+            first[one.pk] = first.get(one.earlier_id, one.pk)
+        return [one for one in corpora if first[one.pk] == first.get(corpus.pk)]
+
 
 class Corpus(models.Model):
     """A gold standard or a recorded output. Its texts never change: judging makes a new version."""

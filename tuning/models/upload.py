@@ -22,6 +22,7 @@ class Upload(models.Model):
     sample = models.CharField(max_length=30, blank=True)
 
     # How the user wants it read. What is empty is left to the reader.
+    task = models.CharField(max_length=2, blank=True)
     language = models.CharField(max_length=20, blank=True)
     fragments = models.PositiveIntegerField(null=True)
     columns = StructField["Columns | None"]("tuning.gold.columns.Columns", null=True)
