@@ -9,24 +9,26 @@ from tuning.scoring.families import counting_members, required
 from tuning.scoring.gold import Gold
 from tuning.scoring.keys import Key, Span
 
+# What there is to find: one label, or all the required parts of a family.
+Unit = frozenset[Key]
+
 
 class Assignment(NamedTuple):
-    # What there is to find. A unit is one label, or all the required parts of a family.
-    units: set[frozenset[Key]]
+    units: set[Unit]
     # The annotation of each label that has one.
     pairs: dict[Key, Key]
     # Annotations that count against the annotator, and those of them that are labelled incorrect.
     unmatched: set[Key]
     known_mistakes: set[Key]
 
-    def found_units(self) -> list[frozenset[Key]]:
+    def found_units(self) -> list[Unit]:
         return [unit for unit in self.units if unit <= self.pairs.keys()]
 
 
 def assign(gold: Gold, found: Collection[Key], singles: Iterable[Key]) -> Assignment:
     """Against the families and `singles`: the required labels outside them, or a part of those."""
     agreeing = {key: gold.correct.agreeing(key) for key in found}
-    units, set_aside = _read_families(gold, agreeing)
+    units, set_aside, void = _read_families(gold, agreeing)
     units.update(frozenset([key]) for key in singles)
     wanted = frozenset[Key]().union(*units)
     suitors, unmatched, known_mistakes = defaultdict(list), set(), set()
@@ -43,23 +45,33 @@ def assign(gold: Gold, found: Collection[Key], singles: Iterable[Key]) -> Assign
             unmatched.add(key)
     pairs = _pair(sorted(suitors, key=lambda label: (label not in wanted, label)), suitors)
     unmatched.difference_update(pairs.values())
+    units -= {unit for unit in void if unit <= pairs.keys()}
     return Assignment(units, pairs, unmatched | known_mistakes, known_mistakes)
 
 
 def _read_families(
     gold: Gold, agreeing: Mapping[Key, list[Key]]
-) -> tuple[set[frozenset[Key]], set[Span]]:
-    """The families' units, and the spans of the members that do not count."""
+) -> tuple[set[Unit], set[Span], set[Unit]]:
+    """The families' units, the spans of the members that do not count, and the void units.
+
+    A unit is void, and so earns nothing, where a part that it does not require is linked wrongly.
+    """
     if not gold.families:
-        return set(), set()
+        return set(), set(), set()
     hit = {label for labels in agreeing.values() for label in labels}
     touched = {span for _, span in agreeing} if gold.positional else set()
     readings = [counting_members(head, hit, touched) for head in gold.families]
     units = set(filter(None, map(required, readings)))
     if not gold.positional:
-        return {frozenset([key]) for unit in units for key in unit}, set()
+        return {frozenset([key]) for unit in units for key in unit}, set(), set()
     counting = {member.key[1] for members in readings for member in members}
-    return units, {span for _, span in gold.members} - counting
+    astray = {span for (what, span), labels in agreeing.items() if what != NIL and not labels}
+    void = {
+        required(members)
+        for members in readings
+        if any(member.key[1] in astray and member.key not in hit for member in members)
+    }
+    return units, {span for _, span in gold.members} - counting, void
 
 
 def _pair(labels: Sequence[Key], suitors: Mapping[Key, list[Key]]) -> dict[Key, Key]:

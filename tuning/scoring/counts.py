@@ -75,7 +75,9 @@ def prepare(
     keys = Keys(document, matching)
     gold = Gold(keys)
     rows = {
-        key: [tuple([_turned(one.scores.get(rule.field), rule) for rule in rules]) for one in copies]
+        key: [
+            tuple([_turned(one.scores.get(rule.field), rule) for rule in rules]) for one in copies
+        ]
         for key, copies in keys.counted(reply).items()
     }
     agreeing = {key: gold.correct.agreeing(key) for key in rows}

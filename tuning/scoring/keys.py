@@ -22,7 +22,6 @@ class Keys:
         self.document, self.matching = document, matching
         self.positional = matching.mode in POSITIONAL
         self.linking = matching.mode in LINKING
-        self._comes_stemmed = any(label.stemmed for label in document.labels)
 
     def of(self, item: Annotation) -> Key:
         what, mode = "", self.matching.mode
@@ -50,7 +49,7 @@ class Keys:
         words = mention_of(item, self.document.text)
         if isinstance(item, Label) and item.stemmed:
             return phrases.plain(words)
-        return phrases.stemmed(words, self.matching.language, self._comes_stemmed)
+        return phrases.stemmed(words, self.matching.language)
 
     def _span(self, item: Annotation) -> Span:
         text = self.document.text

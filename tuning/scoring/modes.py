@@ -22,7 +22,6 @@ MODES: dict[Mode, str] = {
 # The other modes compare one set per text.
 POSITIONAL = ("overlap", "span", "spot")
 LINKING = ("overlap", "span", "mention", "entity")
-_PREFERRED: tuple[Mode, ...] = ("overlap", "span", "entity", "mention", "spot", "keyword")
 
 
 class Matching(Struct, frozen=True):
@@ -34,7 +33,10 @@ class Matching(Struct, frozen=True):
 
 def fitting_modes(gold: Profile, sides: Sequence[Annotator | Profile]) -> list[Mode]:
     """The modes that can compare these annotators or outputs with this gold, the default first."""
-    return [mode for mode in _PREFERRED if not _obstacle(mode, gold, sides)]
+    preferred: list[Mode] = ["overlap", "span", "entity", "mention", "keyword", "spot"]
+    if gold.labels and not gold.with_entities:
+        preferred.reverse()
+    return [mode for mode in preferred if not _obstacle(mode, gold, sides)]
 
 
 def choose_matching(

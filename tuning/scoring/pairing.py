@@ -12,10 +12,12 @@ from tuning.scoring.gold import Gold
 from tuning.scoring.keys import Key, Keys, overlap, span_of
 from tuning.scoring.modes import Matching
 
-# An unmatched annotation is "incorrect" if it is labelled so, "wrong" if it gives a missed label's
-# words another entity, "boundary" if it only cuts them otherwise, and else "unknown".
-# "ignored" ones count neither way.
-Kind = Literal["matched", "missed", "wrong", "boundary", "unknown", "incorrect", "ignored"]
+# An unmatched annotation is "incorrect" if it is labelled so, "repeated" if its label is taken,
+# "wrong" if it gives a missed label's words another entity, "boundary" if it only cuts them
+# otherwise, and else "unknown". "ignored" ones count neither way.
+Kind = Literal[
+    "matched", "missed", "wrong", "boundary", "unknown", "incorrect", "repeated", "ignored"
+]
 
 
 class Verdict(NamedTuple):
@@ -47,6 +49,8 @@ def verdicts(
             result.append(Verdict("incorrect", key, annotation, None))
         elif key not in assignment.unmatched:
             result.append(Verdict("ignored", key, annotation, None))
+        elif gold.correct.agreeing(key):
+            result.append(Verdict("repeated", key, annotation, None))
         elif near := next((k for k in missed if _same_words(keys, annotation, labels[k])), None):
             explained.add(near)
             linked_alike = not keys.linking or near[0].split("\n")[0] == key[0].split("\n")[0]
@@ -62,8 +66,13 @@ def disambiguation(
 ) -> tuple[int, int]:
     """How many of the linked gold phrases were spotted, and how many of those linked rightly."""
     keys = Keys(document, Matching("mention", language=language))
-    labels = [keys.of(label) for label in document.labels if not (label.incorrect or label.optional)]
-    wanted, given = _entities_by_phrase(labels), _entities_by_phrase(list(keys.counted(annotations)))
+    labels = [
+        keys.of(label) for label in document.labels if not (label.incorrect or label.optional)
+    ]
+    wanted, given = (
+        _entities_by_phrase(labels),
+        _entities_by_phrase(list(keys.counted(annotations))),
+    )
     spotted = wanted.keys() & given.keys()
     return len(spotted), sum(bool(wanted[phrase] & given[phrase]) for phrase in spotted)
 

@@ -1,20 +1,25 @@
 """One form for the spellings of a phrase: without case, punctuation or word endings."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 
 from Stemmer import Stemmer
 
+# Porter's own program, which made the lists that come stemmed, goes one letter further here.
+_LAST_I = re.compile(r"(?<=log|.bl)i\b")
+
 
 @lru_cache(maxsize=1 << 16)
-def stemmed(phrase: str, language: str, whole_compounds: bool = False) -> str:
-    """With `whole_compounds`, "real-time" is stemmed as one word, as in lists that come stemmed."""
-    stemmer = _stemmer(language)
-    words = (phrase.lower() if whole_compounds else plain(phrase)).split()
-    if stemmer:
-        # Porter's own program spares short words: "us" is not the plural of "u".
-        words = [stemmer.stemWord(word) if len(word) > 2 else word for word in words]
-    return plain(" ".join(words)) if whole_compounds else " ".join(words)
+def stemmed(phrase: str, language: str) -> str:
+    """By Porter's stemmer in English, else by the language's Snowball stemmer, if there is one."""
+    english = language in ("en", "simple")
+    stemmer = _stemmer("porter" if english else language)
+    if not stemmer:
+        return plain(phrase)
+    # Short words are spared: "us" is not the plural of "u".
+    stems = " ".join(stemmer.stemWord(w) if len(w) > 2 else w for w in plain(phrase).split())
+    return _LAST_I.sub("", stems) if english else stems
 
 
 @lru_cache(maxsize=1 << 16)
@@ -26,8 +31,8 @@ def plain(phrase: str) -> str:
 
 
 @cache
-def _stemmer(language: str) -> Stemmer | None:
+def _stemmer(name: str) -> Stemmer | None:
     try:
-        return Stemmer("porter" if language in ("en", "simple") else language)
+        return Stemmer(name)
     except KeyError:
         return None

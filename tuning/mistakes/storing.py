@@ -1,0 +1,96 @@
+"""The one call by which a tuning or a comparison makes its mistakes pages."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from annotators.annotation import Annotation
+from annotators.entities import Resolve, renamed, resolve_nothing
+from tuning.gold.document import Document
+from tuning.mistakes.findings import MISTAKES, Finding, findings_of
+from tuning.mistakes.summary import changes, mistakes_by_kind
+from tuning.models.comparison import Comparison
+from tuning.models.corpus import Corpus
+from tuning.models.review import Review, Side, SideText
+from tuning.models.run import Tuning
+from tuning.runs.claim import Claim
+from tuning.scoring.counts import MATCHED, count
+from tuning.scoring.measures import f_score, macro
+from tuning.scoring.modes import LINKING, Matching
+
+BATCH = 2_000
+# An annotator's filtered annotations, by the text's place in the gold standard.
+Answers = Mapping[int, Sequence[Annotation]]
+
+
+def store_review(
+    claim: Claim,
+    source: Tuning | Comparison,
+    gold: Corpus,
+    matching: Matching,
+    sides: Mapping[str, Answers],
+    resolve: Resolve = resolve_nothing,
+) -> None:
+    """Replaces any earlier attempt. Gains and losses are told against the first side."""
+    documents = resolved_documents(gold, set[int]().union(*sides.values()), matching, resolve)
+    with claim.writing():
+        source.reviews.filter(gold=gold).delete()
+        review = source.reviews.create(gold=gold, matching=matching)
+    first = None
+    for number, (name, given) in enumerate((n, a) for n, a in sides.items() if a):
+        answers = resolved_answers(given, matching, resolve)
+        findings = {p: findings_of(documents[p], answers[p], matching) for p in answers}
+        counts = np.array([count(documents[p], answers[p], matching) for p in answers])
+        first = first or findings
+        side = Side(
+            review=review,
+            number=number,
+            name=name,
+            macro=macro(counts),
+            matched=int(counts[:, MATCHED].sum()),
+            text_count=len(answers),
+            mistakes=mistakes_by_kind(findings),
+            changes=changes(first, findings, documents, matching) if number else {},
+        )
+        with claim.writing():
+            side.save()
+        scored = list(zip(findings.items(), f_score(counts).tolist(), strict=True))
+        for start in range(0, len(scored), BATCH):
+            rows = [_row(side, *text, f1) for text, f1 in scored[start : start + BATCH]]
+            with claim.writing():
+                SideText.objects.bulk_create(rows)
+    with claim.writing():
+        Review.objects.filter(pk=review.pk).update(ready=first is not None)
+
+
+def resolved_documents(
+    gold: Corpus, places: Iterable[int], matching: Matching, resolve: Resolve
+) -> dict[int, Document]:
+    ordered = sorted(places)
+    documents: dict[int, Document] = {}
+    for start in range(0, len(ordered), BATCH):
+        documents |= gold.documents_at(ordered[start : start + BATCH])
+    if matching.mode not in LINKING:
+        return documents
+    labels = renamed([one.labels for one in documents.values()], resolve, matching.language)
+    return {
+        place: replace(document, labels=tuple(own))
+        for (place, document), own in zip(documents.items(), labels, strict=True)
+    }
+
+
+def resolved_answers(answers: Answers, matching: Matching, resolve: Resolve) -> Answers:
+    if matching.mode not in LINKING:
+        return answers
+    lists = renamed(list(answers.values()), resolve, matching.language)
+    return dict(zip(answers, lists, strict=True))
+
+
+def _row(side: Side, place: int, findings: list[Finding], f1: float) -> SideText:
+    times = Counter(finding.kind for finding in findings)
+    kinds: dict[str, int] = {kind: times[kind] for kind in MISTAKES}
+    return SideText(
+        side=side, place=place, findings=findings, f1=f1, mistakes=sum(kinds.values()), **kinds
+    )

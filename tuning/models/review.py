@@ -1,0 +1,80 @@
+"""What the mistakes pages read. A tuning or a comparison stores it as it finishes."""
+
+from django.db import models
+from django.urls import reverse
+
+from tuning.mistakes.findings import Finding
+from tuning.mistakes.summary import Tallies
+from tuning.models.comparison import Comparison
+from tuning.models.corpus import Corpus
+from tuning.models.fields import StructField
+from tuning.models.run import Run, Tuning
+from tuning.scoring.measures import Scores
+from tuning.scoring.modes import Matching
+
+Findings = list[Finding]
+
+
+class Review(models.Model):
+    tuning = models.ForeignKey(Tuning, models.CASCADE, null=True, related_name="reviews")
+    comparison = models.ForeignKey(Comparison, models.CASCADE, null=True, related_name="reviews")
+    gold = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    matching = StructField[Matching]("tuning.scoring.modes.Matching")
+    # False while its texts are being written.
+    ready = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Mistakes on {self.gold}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("mistakes", args=[self.pk])
+
+    @property
+    def result(self) -> Run | Comparison:
+        result = self.tuning.run if self.tuning else self.comparison
+        assert result
+        return result
+
+
+class Side(models.Model):
+    """An annotator of a comparison, or a configuration of a tuning."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="sides")
+    number = models.PositiveIntegerField()
+    name = models.TextField()
+    macro = StructField[Scores]("tuning.scoring.measures.Scores")
+    matched = models.PositiveIntegerField()
+    text_count = models.PositiveIntegerField()
+    mistakes = StructField[Tallies]("tuning.mistakes.summary.Tallies")
+    # Against the first side.
+    changes = StructField[Tallies]("tuning.mistakes.summary.Tallies")
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SideText(models.Model):
+    side = models.ForeignKey(Side, models.CASCADE, related_name="texts", db_index=False)
+    place = models.PositiveIntegerField()
+    findings = StructField[Findings]("tuning.models.review.Findings")
+    f1 = models.FloatField()
+    # To filter and sort by: all mistakes, and each kind of them.
+    mistakes = models.PositiveIntegerField()
+    missed = models.PositiveIntegerField()
+    wrong = models.PositiveIntegerField()
+    boundary = models.PositiveIntegerField()
+    unknown = models.PositiveIntegerField()
+    incorrect = models.PositiveIntegerField()
+    repeated = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["side", "place"], name="one_text_a_side")]
+
+    def __str__(self) -> str:
+        return f"text {self.place} of side {self.side_id}"

@@ -1,0 +1,76 @@
+"""One recorded output against a gold standard."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from annotators.annotation import Annotation
+from annotators.entities import Resolve, renamed
+from annotators.errors import UserError
+from annotators.parameters import RANK
+from tuning.gold.document import Document
+from tuning.scoring.counts import ANNOTATIONS, GOLD, KNOWN_MISTAKES, MATCHED, count
+from tuning.scoring.measures import Scores, macro, micro
+from tuning.scoring.modes import LINKING, Matching, Mode
+
+
+class Evaluation(Struct, frozen=True):
+    tp: int
+    fp: int
+    fn: int
+    # The false positives that are labelled incorrect.
+    known_mistakes: int
+    micro: Scores
+    macro: Scores
+    match: Mode
+    whole_words: bool
+    texts: int
+    # Texts that the output has no answer for, and that are not scored: by id, or else by number.
+    missing: list[str]
+
+
+def evaluate(
+    gold: Sequence[Document],
+    outputs: Sequence[Document | None],
+    matching: Matching,
+    resolve: Resolve,
+    threshold: float | None = None,
+    top: int | None = None,
+) -> Evaluation:
+    """`outputs` are paired with the gold texts already."""
+    pairs = [(text, output.labels) for text, output in zip(gold, outputs, strict=True) if output]
+    if threshold is not None and not any("score" in a.scores for _, one in pairs for a in one):
+        raise UserError("The output has no scores to apply a threshold to. Leave --threshold out.")
+    documents = [text for text, _ in pairs]
+    answers: Sequence[Sequence[Annotation]] = [
+        [a for a in one if _stays(a, threshold, top)] for _, one in pairs
+    ]
+    if matching.mode in LINKING:
+        labels = renamed([text.labels for text in documents], resolve, matching.language)
+        documents = [
+            replace(t, labels=tuple(own)) for t, own in zip(documents, labels, strict=True)
+        ]
+        answers = renamed(answers, resolve, matching.language)
+    counts = np.array([count(*pair, matching) for pair in zip(documents, answers, strict=True)])
+    total = counts.sum(axis=0).tolist()
+    return Evaluation(
+        tp=total[MATCHED],
+        fp=total[ANNOTATIONS] - total[MATCHED],
+        fn=total[GOLD] - total[MATCHED],
+        known_mistakes=total[KNOWN_MISTAKES],
+        micro=micro(counts),
+        macro=macro(counts),
+        match=matching.mode,
+        whole_words=matching.whole_words,
+        texts=len(pairs),
+        missing=[gold[p].id or f"text {p + 1}" for p, output in enumerate(outputs) if not output],
+    )
+
+
+def _stays(annotation: Annotation, threshold: float | None, top: int | None) -> bool:
+    scores = annotation.scores
+    return (threshold is None or scores.get("score", threshold) >= threshold) and (
+        top is None or scores[RANK] <= top
+    )
