@@ -11,14 +11,20 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from textwrap import dedent
+from uuid import uuid4
 
 import psutil
 
 ROOT = Path(__file__).parent.parent
-INHERITED_SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
+INHERITED_SETTINGS = (
+    "DJANGO_SETTINGS_MODULE",
+    "DJANGO_ALLOW_ASYNC_UNSAFE",
+    "DATABASE_URL",
+    "REDIS_URL",
+)
 # Runs one piece of code for each line that it reads, and answers with the code's `result`.
 CONSOLE = """
 import json, sys, traceback
@@ -53,10 +59,29 @@ def alive(process):
     return False
 
 
+@contextmanager
+def empty_database():
+    """The variables that give an app a new database on the tests' PostgreSQL, if they have one."""
+    url = os.environ.get("DATABASE_URL")
+    if not url:
+        yield {}
+        return
+    import psycopg
+
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        try:
+            yield {"DATABASE_URL": f"{url.rpartition('/')[0]}/{name}"}
+        finally:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
 class App:
     """`arguments` go to `pta start`, and `variables` into its environment."""
 
     command = (sys.executable, "-m", "pta_site")
+    options = ("--port=0", "--no-browser")
 
     def __init__(self, home, *arguments, **variables):
         self.home = Path(home)
@@ -77,7 +102,7 @@ class App:
 
     def start(self):
         """Sets `address`, with no closing slash, and `first_admin_link`, which may be None."""
-        self.launch("start", "--port=0", "--no-browser", *self.arguments)
+        self.launch("start", *self.options, *self.arguments)
         self.address = re.search(r"running at (\S+)/", self.log)[1]
         link = re.search(r"link: (\S+)", self.log)
         self.first_admin_link = link and link[1]

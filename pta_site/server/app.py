@@ -15,7 +15,9 @@ import django_rq
 from django.conf import settings
 from redis import Redis, RedisError
 
-from annotators.errors import UserError
+from annotators.errors import Paused, UserError
+from annotators.keys import key_of
+from annotators.models import Endpoint
 from pta_site.accounts.links import first_admin_path
 from pta_site.health import WORKER_ALIVE
 from pta_site.server import redis, web
@@ -59,6 +61,7 @@ def run_app(host: str, port: int, workers: int | None, browser: bool, address_fi
 
 def run_workers(workers: int | None) -> None:
     _check_redis()
+    _check_credential_keys()
     with Supervisor() as supervisor:
         start_workers(supervisor, workers)
         click.echo("PTA's workers are running. Press Ctrl+C to stop them.")
@@ -71,6 +74,20 @@ def _check_redis() -> None:
             server.ping()
     except (RedisError, ValueError) as error:
         raise UserError(f"Redis cannot be reached: {error} Start it, or check REDIS_URL.") from None
+
+
+def _check_credential_keys() -> None:
+    """A worker with the wrong keys would pause every run on a service that it picks up."""
+    sealed = Endpoint.objects.exclude(sealed_key="")
+    for endpoint in sealed:
+        with suppress(Paused):
+            key_of(endpoint)
+            return
+    if sealed:
+        raise UserError(
+            "The services' keys cannot be decrypted here. Set PTA_CREDENTIAL_KEYS to the content "
+            "of the web server's credentials.key."
+        )
 
 
 def _a_worker_is_up(deadline: float) -> bool:

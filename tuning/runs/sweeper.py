@@ -8,8 +8,11 @@ from uuid import UUID
 import django_rq
 from django.db.models.functions import Now
 
+from tuning import uploads
 from tuning.models.job import Job
 from tuning.runs import queue, timing, turns
+
+CLEAN_UP_SECONDS = 3600
 
 logger = logging.getLogger(__name__)
 
@@ -17,13 +20,16 @@ logger = logging.getLogger(__name__)
 class Sweeper:
     def __init__(self) -> None:
         self._silent: set[UUID | None] = set()
-        self._workers_free_at = monotonic()
+        self._workers_free_at = self._clean_up_at = monotonic()
 
     def sweep(self) -> None:
         self._delete_abandoned()
         self._recover_silent()
         queue.end_waits()
         self._find_workers()
+        if monotonic() >= self._clean_up_at:
+            self._clean_up_at = monotonic() + CLEAN_UP_SECONDS
+            uploads.clean_up()
 
     def _delete_abandoned(self) -> None:
         if abandoned := list(Job.objects.filter(status__in=Job.ACTIVE).abandoned()):

@@ -61,5 +61,4 @@ def _handle(claim: Claim) -> None:
         claim.update(status=Job.Status.FAILED, token=None, message=str(error))
     except Exception:
         claim.update(status=Job.Status.FAILED, token=None, message=OWN_FAULT)
-        if not Job.objects.filter(pk=claim.job.pk).abandoned().exists():
-            logger.exception("%s failed", claim.job)
+        logger.exception("%s failed", claim.job)
