@@ -3,6 +3,9 @@
 from msgspec import Struct
 
 from annotators.annotation import Annotation
+from tuning.gold.columns import Table
+
+SCORE = "score"
 
 
 class Label(Annotation, frozen=True, omit_defaults=True, gc=False):
@@ -29,6 +32,15 @@ class Document(Struct, frozen=True, omit_defaults=True, gc=False):
     # Where only this part was labelled, annotations outside it are not counted.
     labelled_range: tuple[int, int] | None = None
 
+    @property
+    def has_text(self) -> bool:
+        return self.text != missing_text(self.id)
+
+
+def missing_text(text_id: str | None) -> str:
+    """Stands in where a file has a text's id and labels only. Texts stay distinct that way."""
+    return f"(The file does not hold text {text_id}.)"
+
 
 class Problem(Struct, frozen=True):
     """Something that a reader repaired or could not use, such as "line 7" or "doc.xml, text 3"."""
@@ -47,3 +59,7 @@ class Reading(Struct, frozen=True):
     language: str = "en"
     # Makers and terms, where they are known.
     credit: str = ""
+    # How many texts there were before some were drawn.
+    available: int | None = None
+    # How a spreadsheet's columns were understood.
+    table: Table | None = None

@@ -1,13 +1,24 @@
 """What a set of labelled texts holds, which decides the match modes and variants that fit it."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
+from decimal import ROUND_FLOOR, Context, Decimal
 from hashlib import sha256
+from math import isfinite
 
 from msgspec import Struct, json
 
 from annotators.entities import NIL, entity_key, split_key
-from tuning.gold.document import Document
+from tuning.gold.document import SCORE, Document
+
+THRESHOLDS = 100
+_KNOWLEDGE_BASES = {
+    "title": "Wikipedia titles ({})",
+    "pageid": "Wikipedia page ids ({})",
+    "wikidata": "Wikidata ids",
+    "uri": "other addresses",
+}
 
 
 class Profile(Struct, frozen=True):
@@ -21,6 +32,10 @@ class Profile(Struct, frozen=True):
     # Labels by how they name their entity: "title|en", "pageid|en", "wikidata|" or "uri|".
     namings: dict[str, int]
     checksum: str
+    without_text: int = 0
+    # These two describe a recorded output's filters.
+    most_labels: int = 0
+    thresholds: tuple[float, ...] = ()
 
     @property
     def correct(self) -> int:
@@ -30,32 +45,65 @@ class Profile(Struct, frozen=True):
     def with_entities(self) -> int:
         return sum(self.namings.values())
 
+    @property
+    def knowledge_bases(self) -> list[str]:
+        """How entities are named, in plain words, the commonest first."""
+        pairs = (naming.split("|") for naming, _ in Counter(self.namings).most_common())
+        return [_KNOWLEDGE_BASES[scheme].format(language) for scheme, language in pairs]
+
 
 def profile(documents: Iterable[Document], language: str = "en") -> Profile:
-    texts = words = labels = incorrect = unlinkable = with_offsets = with_mentions = 0
-    namings: Counter[str] = Counter()
+    texts = words = labels = incorrect = with_offsets = with_mentions = 0
+    without_text = most_labels = 0
+    entities: Counter[str | None] = Counter()
+    scores = []
     checksum = sha256()
     for document in documents:
         checksum.update(json.encode(document))
         texts += 1
         words += len(document.text.split())
         labels += len(document.labels)
+        without_text += not document.has_text
+        most_labels = max(most_labels, len(document.labels))
         for label in document.labels:
             incorrect += label.incorrect
             with_offsets += label.start is not None
             with_mentions += label.start is not None or bool(label.mention)
-            if label.entity == NIL:
-                unlinkable += 1
-            elif label.entity:
-                namings["|".join(split_key(entity_key(label.entity, language))[:2])] += 1
+            entities[label.entity] += 1
+            if SCORE in label.scores:
+                scores.append(label.scores[SCORE])
+    namings: Counter[str] = Counter()
+    for entity, count in entities.items():
+        if entity and entity != NIL:
+            namings["|".join(split_key(entity_key(entity, language))[:2])] += count
     return Profile(
         texts=texts,
         words=words,
         labels=labels,
         incorrect=incorrect,
-        unlinkable=unlinkable,
+        unlinkable=entities[NIL],
         with_offsets=with_offsets,
         with_mentions=with_mentions,
         namings=dict(namings),
         checksum=checksum.hexdigest(),
+        without_text=without_text,
+        most_labels=most_labels,
+        thresholds=_thresholds(sorted(scores)),
     )
+
+
+def _thresholds(scores: list[float]) -> tuple[float, ...]:
+    """The percentiles of sorted scores, each rounded down to the fewest digits that cut alike."""
+    if not scores:
+        return ()
+    cuts = sorted({scores[len(scores) * step // THRESHOLDS] for step in range(THRESHOLDS)})
+    below = [scores[max(bisect_left(scores, cut) - 1, 0)] for cut in cuts]
+    return tuple(map(_round_down, cuts, below))
+
+
+def _round_down(cut: float, below: float) -> float:
+    for digits in range(1, 18):
+        rounded = float(Context(digits, ROUND_FLOOR).plus(Decimal(repr(cut))))
+        if isfinite(rounded) and (below < rounded or below == cut):
+            return rounded
+    return cut

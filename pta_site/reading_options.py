@@ -1,0 +1,47 @@
+"""The options of every command that reads a gold standard."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from tuning.gold.columns import ROLES, Columns, UnclearColumns
+from tuning.gold.read import ReadingOptions
+
+_KINDS = ", ".join(filter(None, ROLES))
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command one argument, `reading`, to pass on as `read_source(spec, **reading)`."""
+
+    @click.option(
+        "--columns",
+        metavar="KINDS",
+        help=f"What a spreadsheet's columns hold, in order, such as text,-,entity. Kinds: {_KINDS}.",
+    )
+    @click.option("--no-header", is_flag=True, help="With --columns: the first row is data.")
+    @click.option("--language", metavar="CODE", help="The Wikipedia of bare titles, such as de.")
+    @click.option("--fragments", type=click.IntRange(1), help="Draw this many texts at random.")
+    @wraps(command)
+    def with_options(
+        columns: str | None,
+        no_header: bool,
+        language: str | None,
+        fragments: int | None,
+        **rest: Any,
+    ) -> None:
+        if no_header and not columns:
+            raise click.UsageError("--no-header needs --columns.")
+        roles = tuple(role.strip(" -").lower() for role in (columns or "").split(","))
+        chosen = Columns(roles, header=not no_header) if columns else None
+        reading = ReadingOptions(columns=chosen, language=language, fragments=fragments)
+        try:
+            command(reading=reading, **rest)
+        except UnclearColumns as error:
+            guess = ",".join(role or "-" for role in error.table.columns.roles)
+            guess += "" if error.table.columns.header else " --no-header"
+            hint = f"To say it, complete this option: --columns={guess}\nKinds: {_KINDS}."
+            raise click.ClickException(f"{error}\n{hint}") from error
+
+    return with_options

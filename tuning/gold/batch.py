@@ -1,0 +1,106 @@
+"""What a format's reader is given, and what it gives back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+from annotators.errors import UserError
+from tuning.gold.columns import Columns, Table
+from tuning.gold.document import Document, Problem
+from tuning.gold.files import File, printable
+
+MAX_PROBLEMS = 1_000
+
+
+class Entry(NamedTuple):
+    """A text as its file has it, before the checks."""
+
+    place: str
+    document: Document
+    # Where labels have places of their own, one for each.
+    label_places: Sequence[str] = ()
+
+
+class Batch:
+    """The files that are read together, the user's choices, and what was noticed so far."""
+
+    def __init__(
+        self, files: list[File], output: bool, columns: Columns | None, language: str | None
+    ) -> None:
+        self.files = files
+        self.output = output
+        self.columns = columns
+        self.language = language
+        self.credit = ""
+        self.table: Table | None = None
+        self.used: set[File] = set()
+        self._problems: list[Problem] = []
+        self._unlisted = 0
+        self._noted: set[tuple[str, str]] = set()
+        self._by_name = {file.name.lower(): file for file in files}
+        self._by_base: dict[str, list[File]] = defaultdict(list)
+        for file in files:
+            self._by_base[file.base.lower()].append(file)
+
+    def note(self, place: str, message: str) -> None:
+        if len(self._problems) < MAX_PROBLEMS:
+            self._problems.append(Problem(place, message))
+        else:
+            self._unlisted += 1
+
+    def note_once(self, place: str, message: str) -> None:
+        if (place, message) not in self._noted:
+            self._noted.add((place, message))
+            self.note(place, message)
+
+    def problems(self) -> list[Problem]:
+        more = Problem("elsewhere", f"{self._unlisted:,} more problems are not listed.")
+        return self._problems + [more] * bool(self._unlisted)
+
+    def companion(self, file: File, *bases: str) -> File | None:
+        """The nearest other file with one of these names, which then counts as read."""
+        for base in map(str.lower, bases):
+            beside = self._by_name.get(file.name.removesuffix(file.base).lower() + base)
+            others = [beside] if beside and beside is not file else self._by_base.get(base, [])
+            if others := [other for other in others if other is not file]:
+                nearest = max(others, key=lambda other: len(commonprefix([other.name, file.name])))
+                self.used.add(nearest)
+                return nearest
+        return None
+
+    def text_for(self, file: File, *bases: str) -> str:
+        """The text that the offsets in a file of labels point into."""
+        if found := self.companion(file, *bases):
+            return found.text()
+        raise UserError(
+            f"{file.name} holds labels for the text {quoted(bases[0])}, which is not there. "
+            "Give the labels and their texts together, as several files or one archive."
+        )
+
+
+class Format(NamedTuple):
+    name: str
+    recognises: Callable[[File], bool]
+    read: Callable[[File, Batch], Iterable[Entry]]
+    # Many a stray file would pass for it, so it is tried only when nothing else was read.
+    last_resort: bool = False
+    # Its texts hold their line ends on purpose, not as some editor saved them.
+    exact_text: bool = False
+
+
+def refusal(place: str, cause: str, advice: str = "Correct it and try again.") -> UserError:
+    return UserError(f"{place}: {cause}. {advice}")
+
+
+def quoted(value: object) -> str:
+    """A piece of a file, short and harmless enough for a message."""
+    text = str(value)
+    return f"“{printable(text[:60])}{'…' * (len(text) > 60)}”"
+
+
+def whole_number(value: str, place: str) -> int:
+    digits = value.strip()
+    if not (digits.isdecimal() and len(digits) < 16):
+        raise refusal(place, f"{quoted(value)} should be a whole number, counted from 0")
+    return int(digits)

@@ -1,0 +1,88 @@
+"""ELEVANT's JSON Lines, in which a line may hold both gold labels and a system's output."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from annotators.entities import NIL
+from tuning.gold.batch import Batch, Entry, Format, refusal
+from tuning.gold.document import SCORE, Document, Label
+from tuning.gold.files import File
+from tuning.gold.formats.records import Id, has, records, sample, text_id
+
+_VALUES = ("QUANTITY", "DATETIME")
+_NO_ENTITY = re.compile(r"<NIL>|<NO_MAPPING>|Unknown\d*|QUANTITY|DATETIME")
+
+
+class Gold(Struct, gc=False):
+    span: tuple[int, int]
+    entity_id: str | None = None
+    id: int | None = None
+    parent: int | None = None
+    optional: bool = False
+    # A description, such as "the capital", which is optional too.
+    desc: bool = False
+    type: str | None = None
+
+
+class Found(Struct, gc=False):
+    span: tuple[int, int]
+    id: str | None = None
+    score: float | None = None
+
+
+class Article(Struct, gc=False):
+    text: str
+    id: Id = None
+    evaluation_span: tuple[int, int] | None = None
+    labels: list[Gold] = []
+    # Left out where the system found nothing.
+    entity_mentions: list[Found] = []
+
+
+def recognises(file: File) -> bool:
+    labels = [line["labels"] for line in sample(file) if isinstance(line.get("labels"), list)]
+    spanned = any(isinstance(one, dict) and "span" in one for some in labels for one in some)
+    return spanned or has(file, "evaluation_span") or has(file, "entity_mentions")
+
+
+def read(file: File, batch: Batch) -> Iterator[Entry]:
+    has_output = "linked_articles" in file.base or '"entity_mentions"' in file.text()
+    as_output = has_output and (batch.output or not has(file, "labels"))
+    if has_output and not as_output:
+        batch.note(file.name, "Its gold labels were read, not the system's output beside them.")
+    if batch.output and not has_output:
+        batch.note(file.name, "It holds no system's output, so its gold labels were read as one.")
+    for place, article in records(file, Article):
+        labels = map(_found, article.entity_mentions) if as_output else _gold(article, place)
+        part = article.evaluation_span
+        part = None if part == (0, len(article.text)) else part
+        yield Entry(place, Document(article.text, tuple(labels), text_id(article.id), None, part))
+
+
+def _gold(article: Article, place: str) -> Iterator[Label]:
+    places = {label.id: index for index, label in enumerate(article.labels)}
+    for label in article.labels:
+        if label.parent is not None and label.parent not in places:
+            raise refusal(place, f"no label has the id {label.parent}, which is given as a parent")
+        value = next((kind for kind in _VALUES if kind in (label.type, label.entity_id)), None)
+        yield Label(
+            *label.span,
+            entity=_entity(label.entity_id),
+            optional=label.optional or label.desc or bool(value),
+            parent=None if label.parent is None else places[label.parent],
+            type=value,
+        )
+
+
+def _found(found: Found) -> Label:
+    scores = {} if found.score is None else {SCORE: found.score}
+    return Label(*found.span, entity=_entity(found.id), scores=scores)
+
+
+def _entity(name: str | None) -> str:
+    return NIL if not name or _NO_ENTITY.fullmatch(name) else name
+
+
+FORMAT = Format("ELEVANT JSON Lines", recognises, read, exact_text=True)

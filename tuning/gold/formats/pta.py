@@ -1,0 +1,125 @@
+"""PTA JSON Lines: one text a line, with everything that a `Document` holds."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType, json
+
+from tuning.gold.batch import Batch, Entry, Format, quoted, refusal
+from tuning.gold.document import SCORE, Document, Label, Reading, missing_text
+from tuning.gold.files import File
+from tuning.gold.formats.records import Id, has, is_json, records, sample, text_id
+from tuning.gold.names import LANGUAGE
+
+
+# Some programs take these for line ends.
+_LINE_BREAKS = re.compile(r"[\x85\u2028\u2029]")
+
+
+class Mark(Struct, omit_defaults=True, gc=False):
+    start: int | None = None
+    end: int | None = None
+    mention: str | None = None
+    entity: str | None = None
+    label: str | None = None
+    score: float | None = None
+    optional: bool = False
+    stemmed: bool = False
+    parent: int | None = None
+    type: str | None = None
+
+
+class Line(Struct, omit_defaults=True, kw_only=True, gc=False):
+    id: Id = None
+    text: str | UnsetType | None = UNSET
+    annotations: list[Mark]
+    article: Id = None
+    labelled_range: tuple[int, int] | None = None
+    language: str | None = None
+    credit: str = ""
+
+
+def read(file: File, batch: Batch) -> Iterator[Entry]:
+    for place, line in records(file, Line):
+        name = text_id(line.id)
+        if isinstance(line.text, str):
+            text = line.text
+        elif name and (batch.output or line.text is None):
+            text = missing_text(name)
+        else:
+            raise refusal(place, 'the field "text" is missing')
+        if line.language and not LANGUAGE.fullmatch(line.language):
+            batch.note(place, f"{quoted(line.language)} is not a Wikipedia's code, such as en.")
+        else:
+            batch.language = batch.language or line.language
+        batch.credit = batch.credit or line.credit.replace("\0", " ")
+        labels = tuple(_label(mark, place) for mark in line.annotations)
+        yield Entry(place, Document(text, labels, name, text_id(line.article), line.labelled_range))
+    if unknown := _unknown_fields(sample(file)):
+        batch.note(file.name, f"Annotations have fields that were not used: {unknown}.")
+
+
+def _label(mark: Mark, place: str) -> Label:
+    verdict = (mark.label or "correct").strip().lower()
+    if verdict not in ("correct", "incorrect"):
+        raise refusal(place, f'"label" is {quoted(mark.label)}, not "correct" or "incorrect"')
+    return Label(
+        mark.start,
+        mark.end,
+        mark.mention,
+        mark.entity,
+        scores={} if mark.score is None else {SCORE: mark.score},
+        incorrect=verdict == "incorrect",
+        optional=mark.optional,
+        stemmed=mark.stemmed,
+        parent=mark.parent,
+        type=mark.type,
+    )
+
+
+def _unknown_fields(lines: list[dict[str, Any]]) -> str:
+    fields = {field for line in lines for mark in line["annotations"] for field in mark}
+    return ", ".join(map(quoted, sorted(fields - set(Mark.__struct_fields__))[:10]))
+
+
+def write(reading: Reading) -> Iterator[str]:
+    for number, document in enumerate(reading.documents):
+        line = Line(
+            id=document.id,
+            text=document.text if document.has_text else None,
+            annotations=list(map(_mark, document.labels)),
+            article=document.article,
+            labelled_range=document.labelled_range,
+            language=None if reading.language == "en" else reading.language,
+            credit="" if number else reading.credit,
+        )
+        yield _LINE_BREAKS.sub(_escape, json.encode(line).decode()) + "\n"
+
+
+def _escape(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"
+
+
+def _mark(label: Label) -> Mark:
+    return Mark(
+        label.start,
+        label.end,
+        label.mention,
+        label.entity,
+        label="incorrect" if label.incorrect else None,
+        score=label.scores.get(SCORE),
+        optional=label.optional,
+        stemmed=label.stemmed,
+        parent=label.parent,
+        type=label.type,
+    )
+
+
+def recognises(file: File) -> bool:
+    """JSON that no other format took is held to this one, whose messages say what is missing."""
+    return is_json(file) or (file.suffix == ".jsonl" and bool(file.head))
+
+
+FORMAT = Format("PTA JSON Lines", lambda file: has(file, "annotations"), read, exact_text=True)
+OTHER_JSON = FORMAT._replace(recognises=recognises, last_resort=True)

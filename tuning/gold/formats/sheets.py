@@ -1,0 +1,147 @@
+"""The rows of a CSV file or a workbook, as text."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from annotators.errors import UserError
+from tuning.gold import limits
+from tuning.gold.batch import refusal
+from tuning.gold.columns import guess_roles
+from tuning.gold.files import File
+from tuning.spreadsheet import unguarded
+
+# A row's place and its cells.
+Row = tuple[str, list[str]]
+# The header is looked for among this many rows.
+TOP = 30
+
+csv.field_size_limit(limits.MAX_UNPACKED_BYTES)
+
+
+def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each sheet's name and its rows that are not empty."""
+    if file.workbook:
+        yield from _workbook(file)
+    else:
+        yield file.name, _csv(file, separator(file))
+
+
+def known_columns(cells: list[str]) -> int:
+    return len(set(guess_roles(cells)) - {""})
+
+
+def first_rows(file: File, delimiter: str) -> list[list[str]]:
+    with suppress(csv.Error):
+        rows = csv.reader(io.StringIO(file.head), delimiter=delimiter, skipinitialspace=True)
+        return list(islice(filter(any, rows), TOP))
+    return []
+
+
+def separator(file: File) -> str:
+    """The one that gives the most telling header, or else the most even rows."""
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        rows = first_rows(file, delimiter)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        headers = [row for row in rows if known_columns(row)]
+        if headers and len(headers[0]) == 1 == max(map(known_columns, headers)):
+            # A single column, whose commas are part of its texts.
+            return 1, -sum(widths.values())
+        return max(map(known_columns, rows), default=0), max(widths.values(), default=0)
+
+    return max("\t,;|", key=merit)
+
+
+def _csv(file: File, delimiter: str) -> Iterator[Row]:
+    # Programs that write tabs often leave quotation marks as they are.
+    quoting = csv.QUOTE_NONE if delimiter == "\t" and _has_bare_quotes(file) else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        file.stream(newline=""),
+        delimiter=delimiter,
+        quoting=quoting,
+        strict=True,
+        skipinitialspace=_is_padded(file, delimiter),
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield file.line(line), list(map(unguarded, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise refusal(
+            file.line(line),
+            "a quotation mark is not closed, or text follows the closing one",
+            'Put the whole cell in quotation marks, and write each one inside it twice ("").',
+        ) from error
+
+
+def _is_padded(file: File, delimiter: str) -> bool:
+    """Whether a space was typed after each separator, as a line without quotes shows."""
+    line = next((one for one in file.head.split("\n") if known_columns(one.split(delimiter))), None)
+    return line is None or f"{delimiter} " in line
+
+
+def _has_bare_quotes(file: File) -> bool:
+    if b'"' not in file.data:
+        return False
+    try:
+        for _ in csv.reader(file.stream(newline=""), delimiter="\t", strict=True):
+            pass
+    except csv.Error:
+        return True
+    return False
+
+
+def _workbook(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
+    from python_calamine import CalamineWorkbook
+
+    try:
+        _check_extent(file)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        grids = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
+    except BaseException as error:
+        # A panic in the library's Rust is not an Exception.
+        damaged = isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        if isinstance(error, UserError) or not damaged:
+            raise
+        raise refusal(
+            file.name,
+            "this cannot be opened as a workbook: it is damaged, has a password or is none",
+            "Save it again as .xlsx or CSV.",
+        ) from error
+    for name, grid in grids.items():
+        title = f"{file.name}, sheet {name}" if len(grids) > 1 else file.name
+        rows = ((f"{title}, row {n}", list(map(_text, row))) for n, row in enumerate(grid, 1))
+        yield title, (row for row in rows if any(map(str.strip, row[1])))
+
+
+def _text(cell: object) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def _check_extent(file: File) -> None:
+    if not file.data.startswith(b"PK"):
+        return
+    archive = zipfile.ZipFile(io.BytesIO(file.data))
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            # Cells that are only formatted close at once, and take no room.
+            cells = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', archive.read(name))
+            letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
+            width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
+            if width * max((int(row) for _, row in cells), default=0) > limits.MAX_CELLS:
+                raise refusal(
+                    file.name,
+                    f"a sheet spans more than {limits.MAX_CELLS:,} cells, which is PTA's limit",
+                    "Delete stray cells far from the table, or save it as CSV.",
+                )

@@ -1,0 +1,155 @@
+"""Spreadsheets with a row per label, or a row per text with a list of entities or keywords."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tuning.gold.batch import Batch, Entry, Format, quoted, refusal
+from tuning.gold.columns import LISTS, UnclearColumns
+from tuning.gold.document import Document, Label, missing_text
+from tuning.gold.files import File
+from tuning.gold.formats import cells, sheets
+from tuning.gold.formats.header import Layout, lay_out
+from tuning.gold.formats.sheets import Row
+
+
+class Text(Struct):
+    place: str
+    id: str | None
+    text: str = ""
+    article: str | None = None
+    labels: list[Label] = []
+    places: list[str] = []
+
+
+def has_header(file: File) -> bool:
+    if file.workbook:
+        return True
+    rows = sheets.first_rows(file, sheets.separator(file))
+    return any(sheets.known_columns(row) > 1 and max(map(len, row)) < 60 for row in rows)
+
+
+def is_table(file: File) -> bool:
+    lines = [line for line in file.head.split("\n")[: sheets.TOP] if line.strip()]
+    tabbed = all("\t" in line.strip() for line in lines)
+    return bool(lines) and (file.suffix in (".csv", ".tsv", ".tab") or tabbed)
+
+
+def read(file: File, batch: Batch) -> Iterator[Entry]:
+    unclear: dict[str, UnclearColumns] = {}
+    understood = False
+    for name, rows in sheets.sheets(file):
+        if not (top := list(islice(rows, sheets.TOP))):
+            continue
+        try:
+            layout = lay_out(name, top, batch)
+        except UnclearColumns as error:
+            unclear[name] = error
+            continue
+        understood = True
+        batch.table = batch.table or layout.table
+        yield from _entries(chain(top[layout.first_row :], rows), layout, batch)
+    if unclear and not understood:
+        raise max(unclear.values(), key=lambda error: sum(map(len, error.table.rows)))
+    for name in unclear:
+        batch.note(name, "This sheet was not read: its columns are unclear.")
+
+
+def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entry]:
+    roles = layout.table.columns.roles
+    texts: dict[tuple[str | None, str], Text] = {}
+    current = None
+    lists = _Lists(layout)
+    for place, row in rows:
+        if row == layout.header:
+            continue
+        _check_width(place, row, layout)
+        values = dict(zip(roles, row, strict=False))
+        current = _text_of(values, place, texts, current)
+        label = cells.label(values, place, batch.language or "en")
+        found = list(lists.labels(label, place, row))
+        if label.start is not None or label.end is not None or label.mention or label.entity:
+            found.append(label)
+        current.labels += found
+        current.places += [place] * len(found)
+    lists.check_commas()
+    # Each text is let go as it is handed on, so that a large file is not held twice.
+    for key in list(texts):
+        one = texts.pop(key)
+        # Offsets may count the spaces before a text.
+        counted = any(label.start is not None for label in one.labels)
+        text = (one.text if counted else one.text.strip()) or missing_text(one.id)
+        yield Entry(one.place, Document(text, tuple(one.labels), one.id, one.article), one.places)
+
+
+def _check_width(place: str, row: list[str], layout: Layout) -> None:
+    if any(map(str.strip, row[layout.width :])):
+        raise refusal(
+            place,
+            f"this row has more cells than the {layout.width} columns",
+            "Name every column, and put quotation marks around any cell that holds the separator.",
+        )
+
+
+def _text_of(
+    values: dict[str, str],
+    place: str,
+    texts: dict[tuple[str | None, str], Text],
+    above: Text | None,
+) -> Text:
+    """The text that a row belongs to. Without text and id, that is the one above it."""
+    name, text = values.get("id", "").strip() or None, values.get("text", "")
+    bare = text.strip()
+    if not name and (not bare or (above and above.text.strip() == bare)):
+        if above is None:
+            raise refusal(place, "this row has no text", "Fill it in and try again.")
+        return above
+    key = (name, "" if name else bare)
+    if key not in texts:
+        texts[key] = Text(place, name, article=values.get("article", "").strip() or None)
+    found = texts[key]
+    if bare and found.text and found.text.strip() != bare:
+        raise refusal(
+            place,
+            f"the id {quoted(name)} has another text at {found.place}",
+            "Give each text an id of its own, or remove that column.",
+        )
+    if bare and not found.text:
+        found.text = text
+    return found
+
+
+class _Lists:
+    """The columns that hold several labels in a cell."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.table = layout.table
+        self.columns = [(i, r) for i, r in enumerate(self.table.columns.roles) if r in LISTS]
+        self.separated = layout.chosen
+        self.open_comma: tuple[str, str] | None = None
+
+    def labels(self, shared: Label, place: str, row: list[str]) -> Iterator[Label]:
+        for index, role in self.columns:
+            cell = row[index] if index < len(row) else ""
+            if role == "entities" and not self.separated:
+                self.separated = cells.has_separator(cell)
+                if not self.open_comma and cells.has_open_comma(cell):
+                    self.open_comma = place, cell
+            for item in cells.items(cell, role):
+                mention, entity = (item, None) if role == "keywords" else (None, item)
+                yield replace(shared, start=None, end=None, mention=mention, entity=entity)
+
+    def check_commas(self) -> None:
+        if self.open_comma and not self.separated:
+            place, cell = self.open_comma
+            raise UnclearColumns(
+                f"{place}: {quoted(cell)} may be one entity or several. Put semicolons between "
+                "entities, or say what the columns hold.",
+                self.table,
+            )
+
+
+FORMAT = Format("Spreadsheet", has_header, read)
+WITHOUT_HEADER = Format("Spreadsheet", is_table, read, last_resort=True)

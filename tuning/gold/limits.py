@@ -1,0 +1,14 @@
+"""How much is read at once. wiki-annot30's 186,000 fragments fit in every format."""
+
+MB = 1_000_000
+MAX_BYTES = 500 * MB
+MAX_UNPACKED_BYTES = 1_000 * MB
+MAX_NESTING = 3
+MAX_FILES = 500_000
+# A workbook is read as a full grid, however few of its cells are filled.
+MAX_CELLS = 20_000_000
+
+LIMITS = (
+    f"Up to {MAX_BYTES // MB:,} MB, or {MAX_UNPACKED_BYTES // MB:,} MB and {MAX_FILES:,} files "
+    f"once unpacked. Archives may hold archives, {MAX_NESTING} deep."
+)

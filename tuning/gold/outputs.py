@@ -1,0 +1,123 @@
+"""A system's recorded output, paired with gold texts and used as an annotator."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import cast
+
+from msgspec.structs import replace
+
+from annotators.annotation import Call, Rejection, Reply
+from annotators.base import Annotator
+from annotators.entities import Scheme
+from annotators.errors import UserError
+from annotators.parameters import RANK, Parameter, Rule, Settings
+from tuning.gold.batch import Batch, Entry, quoted
+from tuning.gold.checks import Checker
+from tuning.gold.document import SCORE, Document
+from tuning.gold.offsets import respaced
+from tuning.gold.profile import Profile
+
+MISSING = "The recorded output does not hold this text."
+_TOP_N = (*range(1, 21), *range(25, 55, 5), 60, 80, 100, 150, 200, 300, 500)
+
+
+def pair_outputs(gold: Sequence[Document], output: Sequence[Document]) -> list[Document | None]:
+    """For each gold text, the output for it: on that text, and best first. None if it has none."""
+    index = _Index(gold, output)
+    found = [index.find(document) for document in gold]
+    if not any(found):
+        raise UserError(
+            "The output holds none of the gold standard's texts: no id and no text is the same. "
+            "Check that the system was run on this gold standard."
+        )
+    return [one and _ranked(_on_text(one, d)) for one, d in zip(found, gold, strict=True)]
+
+
+class _Index:
+    def __init__(self, gold: Sequence[Document], output: Sequence[Document]) -> None:
+        self.by_both: dict[tuple[str | None, str], Document] = {}
+        self.by_text: dict[str, Document] = {}
+        self.by_id: dict[str | None, Document] = {}
+        for document in reversed(output):
+            key = _unspaced(document)
+            self.by_both[document.id, key] = self.by_text[key] = self.by_id[document.id] = document
+        self.by_id.pop(None, None)
+        # Files that were read together may each number their texts from 0.
+        self.claimed = {d.id for d in gold if (d.id, _unspaced(d)) in self.by_both}
+
+    def find(self, gold: Document) -> Document | None:
+        key = _unspaced(gold)
+        if found := self.by_both.get((gold.id, key)):
+            return found
+        if gold.id in self.claimed or not (found := self.by_id.get(gold.id)):
+            return self.by_text.get(key)
+        if found.has_text and gold.has_text:
+            raise UserError(
+                f"The id {quoted(gold.id)} names different texts: {quoted(gold.text)} in the gold "
+                f"standard and {quoted(found.text)} in the output. Check that the two belong "
+                "together, or remove the output's ids to pair by text."
+            )
+        return found
+
+
+def _unspaced(document: Document) -> str:
+    return "".join(document.text.split())
+
+
+def _on_text(output: Document, gold: Document) -> Document:
+    if output.text == gold.text:
+        return output
+    if output.has_text and gold.has_text:
+        return respaced(output, gold.text)
+    if not gold.has_text:
+        return replace(output, text=gold.text)
+    # Its offsets meet their text only now.
+    entry = Entry(f"text {quoted(output.id)}", replace(output, text=gold.text))
+    return Checker(Batch([], True, None, None)).document(entry)
+
+
+def _ranked(output: Document) -> Document:
+    given = [label for label in output.labels if label.parent is None and not label.incorrect]
+    given.sort(key=lambda label: -label.scores.get(SCORE, inf))
+    labels = (replace(a, scores={**a.scores, RANK: rank}) for rank, a in enumerate(given, 1))
+    return replace(output, labels=tuple(labels))
+
+
+class RecordedOutput(Annotator):
+    """The profile alone describes it. With the gold texts and the output, it answers too."""
+
+    def __init__(
+        self,
+        name: str,
+        profile: Profile,
+        language: str = "en",
+        gold: Sequence[Document] = (),
+        output: Sequence[Document] = (),
+    ) -> None:
+        self.name = self.title = name
+        self.language = language
+        self.version = profile.checksum
+        self.parameters = _filters(profile)
+        self.gives_offsets = profile.with_offsets > 0
+        naming = max(profile.namings, key=profile.namings.__getitem__, default=None)
+        self.scheme = cast(Scheme, naming.partition("|")[0]) if naming else None
+        self.task = "SA" if naming else "NE" if self.gives_offsets else "KW"
+        paired = pair_outputs(gold, output) if gold else []
+        self._replies = {one.text: one.labels for one in reversed(paired) if one}
+
+    def annotate(self, text: str, request: Settings) -> Reply:
+        if text not in self._replies:
+            raise UserError(f"{MISSING} Choose a live annotator for new texts.")
+        return self._replies[text]
+
+    def fetch(self, calls: Sequence[Call]) -> list[Reply | Rejection]:
+        return [self._replies.get(call.text, Rejection(MISSING)) for call in calls]
+
+
+def _filters(profile: Profile) -> tuple[Parameter, ...]:
+    most = max(profile.most_labels, 1)
+    sizes = (*(size for size in _TOP_N if size < most), most)
+    top_n = Parameter("top_n", "Most annotations kept per text", sizes, most, Rule(RANK, "<="))
+    if not (cuts := profile.thresholds):
+        return (top_n,)
+    return Parameter("threshold", "Lowest score kept", cuts, cuts[0], Rule(SCORE, ">=")), top_n

@@ -1,0 +1,176 @@
+"""Reads gold standards and annotator outputs, in whatever format they come."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from msgspec.structs import replace
+
+from annotators.entities import NIL, entity_key, split_key
+from annotators.errors import UserError
+from tuning.gold.batch import Batch, Entry, quoted
+from tuning.gold.checks import Checker
+from tuning.gold.columns import Columns
+from tuning.gold.document import Document, Reading
+from tuning.gold.files import File, collect
+from tuning.gold.formats import FORMATS
+from tuning.gold.names import LANGUAGE
+
+_PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|lan|language", re.I)
+_TEXTS_PER_REPORT = 1_000
+
+
+class ReadingOptions(TypedDict, total=False):
+    output: bool
+    columns: Columns | None
+    language: str | None
+    fragments: int | None
+    seed: int
+    on_progress: Callable[[float], None]
+
+
+def read_source(spec: str, **options: Unpack[ReadingOptions]) -> Reading:
+    """A file, a folder, an archive or `sample:NAME`."""
+    if not spec.startswith("sample:"):
+        return read([Path(spec)], **options)
+    # The catalogue reads its files with this module, and only samples need either import.
+    if spec == "sample:wikipedia":
+        from tuning.gold.wikipedia.sample import wikipedia_sample
+
+        return wikipedia_sample(options.get("fragments"))
+    from tuning.gold.catalogue import read_sample
+
+    reading = read_sample(spec.removeprefix("sample:"))
+    return drawn(reading, options.get("fragments"), options.get("seed", 0))
+
+
+def read(
+    paths: Sequence[Path],
+    *,
+    output: bool = False,
+    columns: Columns | None = None,
+    language: str | None = None,
+    fragments: int | None = None,
+    seed: int = 0,
+    on_progress: Callable[[float], None] = lambda _: None,
+) -> Reading:
+    """`output` picks a system's annotations where a file holds gold labels as well."""
+    if language and not LANGUAGE.fullmatch(language):
+        raise UserError(f"{quoted(language)} is not a Wikipedia's code. Use one such as en or de.")
+    batch = Batch(_without_paperwork(collect(paths)), output, columns, language)
+    formats, documents = _read_files(batch, on_progress)
+    if not formats:
+        raise _unrecognised(batch.files)
+    for file in batch.files:
+        if file not in batch.used:
+            batch.note(file.name, "This file was not read: it holds no labels that PTA recognises.")
+    if not documents:
+        reasons = "".join(f" {p.place}: {p.message}" for p in batch.problems()[:1])
+        raise UserError(f"This was read as {formats[0]}, but holds no texts.{reasons} Add some.")
+    if not output and (absent := sum(not document.has_text for document in documents)):
+        batch.note(
+            "all files",
+            f"{absent:,} texts are named but not given. Recorded outputs can be scored against "
+            "their labels, by id. Other annotators need the texts: add them.",
+        )
+    reading = Reading(
+        format=" and ".join(formats),
+        documents=documents,
+        problems=batch.problems(),
+        language=batch.language or _commonest_language(documents),
+        credit=batch.credit,
+        table=batch.table,
+    )
+    return drawn(reading, fragments, seed)
+
+
+def drawn(reading: Reading, count: int | None, seed: int) -> Reading:
+    """That many of its texts, at random but in their order."""
+    total = len(reading.documents)
+    if count is None or count >= total:
+        return reading
+    if count < 1:
+        raise UserError("The number of texts to draw must be at least 1.")
+    places = sorted(random.Random(seed).sample(range(total), count))
+    return replace(reading, documents=[reading.documents[i] for i in places], available=total)
+
+
+def _read_files(
+    batch: Batch, on_progress: Callable[[float], None]
+) -> tuple[list[str], list[Document]]:
+    checker, progress = Checker(batch), _Progress(batch.files, on_progress)
+    documents: list[Document] = []
+    names: dict[str, None] = {}
+    read_as: dict[str, File] = {}
+    unread = batch.files
+    for form in FORMATS:
+        if form.last_resort and names:
+            break
+        unread = [file for file in unread if file not in batch.used]
+        twins = dict(read_as)
+        for file in unread:
+            if file in batch.used or not form.recognises(file):
+                continue
+            batch.used.add(file)
+            stem = file.name.removesuffix(file.base) + file.stem
+            read_as[stem] = file
+            entries = progress.through(file, form.read(file, batch))
+            found = checker.documents(entries, form.exact_text)
+            if stem in twins and _repeats(found, documents):
+                batch.note(file.name, f"It repeats {twins[stem].name}, and was left out.")
+            else:
+                documents += found
+                names[form.name] = None
+    return list(names), documents
+
+
+def _repeats(found: list[Document], earlier: list[Document]) -> bool:
+    """Whether a file is an earlier one again in another format, as data sets often offer."""
+    ids = {document.id for document in earlier} - {None}
+    texts = {"".join(document.text.split()) for document in earlier}
+    return all(d.id in ids or "".join(d.text.split()) in texts for d in found)
+
+
+class _Progress:
+    def __init__(self, files: list[File], report: Callable[[float], None]) -> None:
+        self.report = report
+        self.total = sum(len(file.data) for file in files) or 1
+        self.done = self.reported = self.texts = 0
+
+    def through(self, file: File, entries: Iterable[Entry]) -> Iterator[Entry]:
+        file.on_read = self._advance
+        for entry in entries:
+            self.texts += 1
+            if self.texts % _TEXTS_PER_REPORT == 0:
+                self.report(self.reported / self.total)
+            yield entry
+        self.done += len(file.data)
+        self._advance(0)
+
+    def _advance(self, position: int) -> None:
+        if self.done + position > self.reported + self.total // 100:
+            self.reported = self.done + position
+            self.report(self.reported / self.total)
+
+
+def _without_paperwork(files: list[File]) -> list[File]:
+    return [file for file in files if not _PAPERWORK.fullmatch(file.stem)] or files
+
+
+def _unrecognised(files: list[File]) -> UserError:
+    if not any(file.data.strip() for file in files):
+        return UserError(f"{files[0].name if files else 'This'} is empty. Choose another file.")
+    known = ", ".join(dict.fromkeys(form.name for form in FORMATS))
+    return UserError(
+        f"{files[0].name} is in no format that PTA reads. Put the texts and labels in a "
+        f"spreadsheet with the columns text, mention and entity, or use one of these: {known}."
+    )
+
+
+def _commonest_language(documents: list[Document]) -> str:
+    entities = {label.entity for document in documents for label in document.labels}
+    found = Counter(split_key(entity_key(e))[1] for e in entities if e and e != NIL)
+    return min(filter(None, found), key=lambda code: (-found[code], code), default="en")
