@@ -241,6 +241,94 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Cutting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("domain", models.CharField(max_length=100)),
+                (
+                    "selection",
+                    tuning.models.fields.StructField("tuning.gold.wikipedia.selection.Selection"),
+                ),
+                ("dump", models.CharField(blank=True, max_length=255)),
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tuning.corpus",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="tuning.job"
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="CuttingPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file_name", models.CharField(max_length=255)),
+                ("content", models.BinaryField()),
+                (
+                    "cutting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="tuning.cutting",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="IndexBuild",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.SlugField(unique=True)),
+                ("dump", models.CharField(max_length=255)),
+                ("page_props", models.CharField(blank=True, max_length=255)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="tuning.job"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Review",
             fields=[
                 (
@@ -428,6 +516,7 @@ class Migration(migrations.Migration):
                     "result",
                     tuning.models.fields.StructField("tuning.search.result.Result", null=True),
                 ),
+                ("caveat", models.TextField(blank=True)),
                 ("calls_paid", models.PositiveIntegerField(default=0)),
                 ("annotator_version", models.CharField(blank=True, max_length=200)),
                 ("pta_version", models.CharField(blank=True, max_length=20)),
