@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from annotators.errors import UserError
+from annotators.faults import Fault
 from pta_site.home import home
 
 MAX_BYTES = 200_000_000
-MIRROR_HINT = "An admin can put a copy in a folder, and name that folder in PTA_MIRROR."
+GZIP_START = b"\x1f\x8b"
 
 
 class Download(NamedTuple):
@@ -21,6 +22,7 @@ class Download(NamedTuple):
     path: str
     # Tried in turn.
     addresses: tuple[str, ...]
+    # None only for a gzip file, which can at least be told from a dead site's front page.
     sha256: str | None
 
     @property
@@ -31,7 +33,9 @@ class Download(NamedTuple):
         if not file.is_file():
             return False
         with file.open("rb") as content:
-            return self.sha256 in (None, file_digest(content, "sha256").hexdigest())
+            if not self.sha256:
+                return content.read(2) == GZIP_START
+            return file_digest(content, "sha256").hexdigest() == self.sha256
 
 
 _EXCERPT = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
@@ -72,9 +76,9 @@ def _in_mirror(download: Download, mirror: Path) -> Path:
     for file in namesakes:
         if download.matches(file):
             return file
-    fault = "has the wrong checksum" if namesakes else "is missing"
+    fault = "is not the published file" if namesakes else "is missing"
     raise UserError(
-        f"{download.name} {fault} in the mirror folder (PTA_MIRROR). "
+        f"In the mirror folder (PTA_MIRROR), {download.name} {fault}. "
         f"An admin can copy it there from {download.addresses[0]}"
     )
 
@@ -82,29 +86,27 @@ def _in_mirror(download: Download, mirror: Path) -> Path:
 def _download(download: Download, target: Path, on_chunk: Callable[[], None]) -> None:
     faults = []
     for address in download.addresses:
-        fault = _save(address, target, on_chunk)
-        if not fault and download.matches(target):
+        try:
+            _save(address, target, on_chunk)
+        except Fault as fault:
+            faults.append(str(fault))
+            continue
+        if download.matches(target):
             return
-        faults.append(f"{address} {fault or 'sent a file with the wrong checksum'}")
-    raise UserError(f"{download.name} could not be downloaded: {'; '.join(faults)}. {MIRROR_HINT}")
+        faults.append(f"What {address} sent is not the published file.")
+    raise UserError(
+        f"{download.name} could not be downloaded. {' '.join(faults)} Try again later, or ask an "
+        "admin to put a copy in a folder and name that folder in PTA_MIRROR."
+    )
 
 
-def _save(address: str, target: Path, on_chunk: Callable[[], None]) -> str | None:
-    """What went wrong, if anything did."""
-    import requests
+def _save(address: str, target: Path, on_chunk: Callable[[], None]) -> None:
+    # Late, so that finding the excerpt does not load requests.
+    from annotators.http import Client
 
-    try:
-        with requests.get(address, stream=True, timeout=(10, 20)) as reply, target.open("wb") as to:
-            if not reply.ok:
-                return f"answered with HTTP {reply.status_code}"
-            # Sites that have lost a file often answer with their front page.
-            if reply.headers.get("Content-Type", "").startswith("text/html"):
-                return "sent a web page instead of the file"
-            for chunk in reply.iter_content(1 << 16):
-                on_chunk()
-                to.write(chunk)
-                if to.tell() > MAX_BYTES:
-                    return f"sent more than {MAX_BYTES // 1_000_000} MB"
-    except requests.RequestException:
-        return "could not be reached"
-    return None
+    with Client().download(address) as (chunks, _), target.open("wb") as file:
+        for chunk in chunks:
+            on_chunk()
+            file.write(chunk)
+            if file.tell() > MAX_BYTES:
+                raise Fault("refused", f"{address} sent more than {MAX_BYTES // 1_000_000} MB.")

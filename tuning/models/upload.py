@@ -1,15 +1,11 @@
-from typing import TYPE_CHECKING
-
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from tuning.gold.columns import Columns, Table
 from tuning.models.corpus import Corpus
 from tuning.models.fields import StructField
 from tuning.models.job import Job
-
-if TYPE_CHECKING:
-    from tuning.gold.columns import Columns, Table
 
 
 class Upload(models.Model):
@@ -25,7 +21,7 @@ class Upload(models.Model):
     task = models.CharField(max_length=2, blank=True)
     language = models.CharField(max_length=20, blank=True)
     fragments = models.PositiveIntegerField(null=True)
-    columns = StructField["Columns | None"]("tuning.gold.columns.Columns", null=True)
+    columns = StructField[Columns | None]("tuning.gold.columns.Columns", null=True)
 
     # Only where reading takes too long for a request.
     job = models.OneToOneField(Job, models.SET_NULL, null=True)
@@ -34,7 +30,7 @@ class Upload(models.Model):
     complete = models.BooleanField(default=False)
     # Why there is no corpus.
     error = models.TextField(blank=True)
-    table = StructField["Table | None"]("tuning.gold.columns.Table", null=True)
+    table = StructField[Table | None]("tuning.gold.columns.Table", null=True)
     # The number of texts before `fragments` were drawn.
     available = models.PositiveIntegerField(null=True)
     changed = models.DateTimeField(auto_now=True)

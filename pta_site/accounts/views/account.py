@@ -1,13 +1,17 @@
 """A user's own account."""
 
+from tempfile import TemporaryFile
+
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
-from django.http import HttpResponse
+from django.contrib.auth import logout, update_session_auth_hash
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_GET, require_POST
 
-from pta_site.accounts.forms import ChangePasswordForm, TokenForm
+from annotators.errors import UserError
+from pta_site.accounts import own_data
+from pta_site.accounts.forms import ChangePasswordForm, ConfirmForm, TokenForm
 from pta_site.accounts.links import set_password
 from pta_site.accounts.tokens import make_token
 from pta_site.models import ApiToken
@@ -39,3 +43,26 @@ def change_password(request: UserRequest) -> HttpResponse:
     update_session_auth_hash(request, request.user)
     messages.success(request, "Your password is changed, and you are logged out everywhere else.")
     return redirect("account")
+
+
+@require_GET
+@never_cache
+def export_data(request: UserRequest) -> FileResponse:
+    archive = TemporaryFile()  # noqa: SIM115 - the response closes it
+    own_data.export_data(request.user, archive)
+    archive.seek(0)
+    return FileResponse(archive, as_attachment=True, filename="pta-data.zip")
+
+
+def delete_account(request: UserRequest) -> HttpResponse:
+    form = ConfirmForm(request.POST or None, request=request)
+    if form.is_valid():
+        try:
+            own_data.delete_account(request.user)
+        except UserError as error:
+            form.add_error(None, str(error))
+        else:
+            logout(request)
+            messages.success(request, "Your account and its data are deleted.")
+            return redirect("login")
+    return render(request, "accounts/delete.html", {"form": form})

@@ -1,0 +1,98 @@
+"""Exporting and deleting all that a user has.
+
+Both follow the models' own keys: a row is a user's if deleting the user deletes it.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+from axes.utils import reset as forget_failed_logins
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.db.models import CASCADE, ForeignKey, Model
+
+from annotators.models import Endpoint, StoredReply
+from pta_site.accounts.access import refuse_last_admin, taking_turns
+from pta_site.models import Link
+from tuning.deleting import forget_replies_to, needed_outside, replies_to
+from tuning.gold.export import EXPORTS
+from tuning.models.corpus import Corpus, CorpusText
+from tuning.models.job import Checkpoint
+from tuning.models.upload import UploadPart
+
+# Exported in a form of their own, or as the read-me says, not at all.
+NOT_AS_RECORDS = (CorpusText, StoredReply, Checkpoint, UploadPart, Link)
+SECRET_FIELDS = {"digest", "token", "share_token"}
+READ_ME = """\
+account.json          Your account.
+texts/                Your gold standards and recorded outputs, by id, ready to upload again.
+records/              All else, a file for each kind and a JSON object a line: runs, results,
+                      recommendations, comparisons, judgements. corpus.jsonl names the texts.
+stored-replies.jsonl  What annotators answered for your texts.
+
+Left out: passwords, tokens, secret links, unsaved uploads and the working state of stopped runs.
+"""
+
+_line = msgspec.json.Encoder().encode_lines
+
+
+def path_to_owner(model: type[Model]) -> str | None:
+    """The shortest look-up, such as `run__owner`, along which deleting a user reaches the model."""
+    paths = []
+    for field in model._meta.concrete_fields:
+        if isinstance(field, ForeignKey) and field.remote_field.on_delete is CASCADE:
+            target = field.related_model
+            if target is User:
+                return field.name
+            if not field.null and (rest := path_to_owner(target)):
+                paths.append(f"{field.name}__{rest}")
+    return min(paths, key=len, default=None)
+
+
+def export_data(user: User, file: IO[bytes]) -> None:
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("README.txt", READ_ME)
+        account = User.objects.values("username", "is_staff", "date_joined", "last_login")
+        archive.writestr("account.json", msgspec.json.encode(account.get(pk=user.pk)))
+        for corpus in Corpus.objects.of(user):
+            lines = EXPORTS["jsonl"].write(corpus.reading())
+            _add(archive, f"texts/{corpus.pk}.jsonl", (line.encode() for line in lines))
+        for model in apps.get_models():
+            if model not in NOT_AS_RECORDS and (path := path_to_owner(model)):
+                _add(archive, f"records/{model._meta.model_name}.jsonl", _rows(model, path, user))
+        _add(archive, "stored-replies.jsonl", _replies(user))
+
+
+def delete_account(user: User) -> None:
+    with taking_turns():
+        refuse_last_admin(user)
+        own = Corpus.objects.filter(owner=user)
+        forget_replies_to(own)
+        # Others would have to pay for these again.
+        StoredReply.objects.filter(needed_outside(own), payer=user).update(payer=None)
+        forget_failed_logins(username=user.username)
+        user.delete()
+
+
+def _rows(model: type[Model], path: str, user: User) -> Iterator[bytes]:
+    names = [f.attname for f in model._meta.concrete_fields if f.name not in SECRET_FIELDS]
+    for row in model._default_manager.filter(**{path: user}).values(*names).iterator():
+        yield _line([row])
+
+
+def _replies(user: User) -> Iterator[bytes]:
+    usable = Endpoint.objects.usable_by(user)
+    reusable = replies_to(Corpus.objects.of(user)).filter(endpoint__in=usable)
+    replies = reusable | StoredReply.objects.filter(payer=user)
+    for name, digest, body in replies.values_list(
+        "endpoint__name", "text_digest", "body"
+    ).iterator():
+        reply = msgspec.msgpack.decode(body)
+        yield _line([{"annotator": name, "text_digest": digest, "reply": reply}])
+
+
+def _add(archive: ZipFile, name: str, lines: Iterable[bytes]) -> None:
+    with archive.open(name, "w", force_zip64=True) as member:
+        member.writelines(lines)

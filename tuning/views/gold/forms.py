@@ -1,0 +1,159 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+
+from annotators.errors import UserError
+from tuning.gold.columns import ROLES, Columns
+from tuning.gold.limits import MAX_BYTES
+from tuning.library import check_files
+from tuning.models.corpus import Corpus
+from tuning.models.upload import Upload
+from tuning.views.gold.contents import LANGUAGES
+
+MAX_APART = 50
+MAX_FRAGMENTS = 10_000_000
+
+
+def domain_field() -> forms.CharField:
+    return forms.CharField(
+        max_length=100,
+        help_text="Your name for this kind of text, such as “Local news” or “Thesis abstracts”. "
+        "PTA keeps the best settings for each domain.",
+        widget=forms.TextInput({"list": "domains"}),
+    )
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.Field):
+    widget = FilesInput(
+        {"data-max-bytes": MAX_BYTES, "data-max-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
+    )
+
+
+class UploadForm(forms.Form):
+    files = FilesField(label="Files", required=False)
+    apart = forms.BooleanField(
+        label="Keep several files apart, each under its own name",
+        help_text="Leave this off where the files belong together, like texts and their labels.",
+        required=False,
+    )
+    text = forms.CharField(
+        label="Text",
+        help_text="Rows copied from a spreadsheet, any other format, or text with links like "
+        "“[[Barack Obama|Obama]] visited [[Berlin]].”",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 8}),
+    )
+    domain = domain_field()
+
+    def __init__(self, *args: Any, kind: str) -> None:
+        super().__init__(*args, initial={"apart": kind == Corpus.Kind.OUTPUT})
+        if kind == Corpus.Kind.OUTPUT:
+            del self.fields["domain"]
+
+    def clean(self) -> None:
+        files, text = self.cleaned_data["files"] or [], self.cleaned_data.get("text", "")
+        if bool(files) == bool(text.strip()):
+            both = "Give either files or pasted text, not both."
+            raise forms.ValidationError(both if files else "Choose a file, or paste some text.")
+        if self.cleaned_data["apart"] and len(files) > MAX_APART:
+            raise forms.ValidationError(f"At most {MAX_APART} files can be kept apart at a time.")
+        try:
+            check_files(files)
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def groups(self) -> list[tuple[str, list[UploadedFile]]]:
+        """The name and the files of each upload."""
+        files = self.cleaned_data["files"]
+        if not files:
+            # Browsers send every line end as CRLF, which would shift pasted offsets.
+            text = self.cleaned_data["text"].replace("\r\n", "\n")
+            return [("Pasted text", [SimpleUploadedFile("pasted.txt", text.encode())])]
+        groups = [[file] for file in files] if self.cleaned_data["apart"] else [files]
+        return [(_name_for(group), group) for group in groups]
+
+
+def _name_for(files: list[UploadedFile]) -> str:
+    name = str(files[0].name)
+    stem = (name.rpartition(".")[0] or name).removesuffix(".tar")[:150]
+    return stem if len(files) == 1 else f"{stem} and {len(files) - 1} more"
+
+
+class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
+    domain = domain_field()
+
+    class Meta:
+        model = Corpus
+        fields = ["name", "domain", "task"]
+        labels = {"task": "What is labelled"}
+        help_texts = {
+            "task": "Semantic annotation links any topic to an entry, such as a Wikipedia article. "
+            "Named entities are people, places and organisations. Keywords sum up a text."
+        }
+
+    def __init__(self, *args: Any, instance: Corpus) -> None:
+        super().__init__(*args, instance=instance)
+        if instance.is_output:
+            del self.fields["domain"]
+
+
+class ReadingForm(forms.Form):
+    """What the user can correct of how an upload was read."""
+
+    language = forms.ChoiceField(
+        required=False, help_text="It decides which Wikipedia a title belongs to."
+    )
+    fragments = forms.IntegerField(
+        label="Keep only this many texts",
+        help_text="They are drawn at random. Leave it empty to keep all.",
+        required=False,
+        min_value=1,
+        max_value=MAX_FRAGMENTS,
+    )
+    header = forms.BooleanField(label="The first row names the columns", required=False)
+
+    def __init__(self, *args: Any, upload: Upload) -> None:
+        language = upload.corpus.language if upload.corpus else upload.language or "en"
+        super().__init__(*args, initial={"language": language, "fragments": upload.fragments})
+        self.upload = upload
+        names = {language: language} | LANGUAGES
+        self.fields["language"].choices = sorted(names.items(), key=lambda item: item[1])  # type: ignore[attr-defined]
+        if not upload.table:
+            del self.fields["header"]
+            return
+        self.initial["header"] = upload.table.columns.header
+        for place, role in enumerate(upload.table.columns.roles):
+            self.fields[f"role{place}"] = forms.ChoiceField(
+                choices=list(ROLES.items()),
+                initial=role,
+                required=False,
+                widget=forms.Select({"aria-label": f"What column {place + 1} holds"}),
+            )
+
+    def roles(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("role")]
+
+    def corrections(self) -> dict[str, Any]:
+        """New values for the upload's fields. What was left alone stays the reader's to find."""
+        changed = {
+            name: self.cleaned_data[name]
+            for name in ("language", "fragments")
+            if name in self.changed_data
+        }
+        if self.upload.table:
+            roles = tuple(self.cleaned_data[field.name] for field in self.roles())
+            columns = Columns(roles, self.cleaned_data["header"])
+            if self.upload.error or columns != self.upload.table.columns:
+                changed["columns"] = columns
+        return changed
+
+
+class FragmentsForm(forms.Form):
+    fragments = forms.IntegerField(required=False, min_value=1, max_value=MAX_FRAGMENTS)
