@@ -119,6 +119,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="StoredTitle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("language", models.CharField(max_length=30)),
+                ("scheme", models.CharField(max_length=10)),
+                ("name", models.CharField(max_length=255)),
+                ("title", models.TextField(blank=True)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("language", "scheme", "name"), name="one_answer_a_name"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Usage",
             fields=[
                 (
@@ -147,6 +169,44 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="WikipediaAccess",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("enabled", models.BooleanField(default=False)),
+                ("contact", models.CharField(blank=True, max_length=200)),
+                (
+                    "address",
+                    models.CharField(
+                        default="https://{language}.wikipedia.org/w/api.php", max_length=300
+                    ),
+                ),
+                (
+                    "wikidata_address",
+                    models.CharField(default="https://www.wikidata.org/w/api.php", max_length=300),
+                ),
+                ("next_request", models.DateTimeField(null=True)),
+                ("changed_by", models.CharField(blank=True, max_length=150)),
+                ("changed", models.DateTimeField(null=True)),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("enabled", False),
+                            models.Q(("contact", ""), _negated=True),
+                            _connector="OR",
+                        ),
+                        name="contact_if_enabled",
+                    )
+                ],
+            },
         ),
         migrations.AddConstraint(
             model_name="endpoint",
