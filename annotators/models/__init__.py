@@ -1,4 +1,5 @@
 from annotators.models.endpoint import Endpoint
 from annotators.models.records import Change, Lease, StoredReply, Usage
+from annotators.wikipedia.models import StoredTitle, WikipediaAccess
 
-__all__ = ["Change", "Endpoint", "Lease", "StoredReply", "Usage"]
+__all__ = ["Change", "Endpoint", "Lease", "StoredReply", "StoredTitle", "Usage", "WikipediaAccess"]

@@ -58,6 +58,12 @@ def connect(language: str) -> MediaWiki:
     return MediaWiki(language, access.contact, access.address, access.wikidata_address, _take_turn)
 
 
+def check_connection() -> str:
+    """Makes one real request, and says what came of it."""
+    title = connect("en").redirects(["UK"])["UK"]
+    return f"Wikipedia answers: “UK” leads to “{title}”."
+
+
 class StoredAnswers:
     """Looks names up as an index does, and asks Wikipedia about each only once."""
 

@@ -13,6 +13,8 @@ from annotators.errors import UserError
 
 # Wikipedia allows 2 MB a page.
 MAX_PAGE_BYTES = 32 << 20
+# The codes that stand before wikipedia.org.
+LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]{1,9}){0,2}|simple")
 _CHUNK = 1 << 16
 _ARTICLES = "0"
 _WIKIPEDIA = re.compile(r"https?://([a-z-]+)\.wikipedia\.org")
@@ -42,6 +44,8 @@ class Dump:
         # The address is surer than xml:lang, which says "en" for simple.wikipedia.org.
         if address := _WIKIPEDIA.match(site.findtext("{*}base", "")):
             self.language = address[1]
+        if not LANGUAGE.fullmatch(self.language):
+            raise self._refusal("names no language that a Wikipedia has")
         # What this wiki writes before the name of a category.
         self.category_prefix = site.findtext(".//{*}namespace[@key='14']") or "Category"
 

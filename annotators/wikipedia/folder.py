@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from annotators.errors import UserError
 from pta_site.home import home
 
 
@@ -27,6 +28,19 @@ def dump_folder() -> Path:
     return index_folder() / "dumps"
 
 
+def dump_names(sql: bool = False) -> list[str]:
+    """The XML dumps in that folder, or its SQL ones."""
+    names = (path.name for path in dump_folder().glob("[!.]*") if path.is_file())
+    return sorted(name for name in names if (".sql" in name) == sql)
+
+
+def dump_path(name: str) -> Path:
+    path = dump_folder() / name
+    if not path.is_file():
+        raise UserError(f"{name} is not in the folder of dumps. Ask an admin to put it back.")
+    return path
+
+
 def made_once(path: Path, make: Callable[[Path], None]) -> Path:
     """The file, which `make` writes unless this or another process already has."""
     if not path.exists():
@@ -37,17 +51,24 @@ def made_once(path: Path, make: Callable[[Path], None]) -> Path:
     return path
 
 
+def drop_draft(path: Path) -> None:
+    shutil.rmtree(_drafts(path), ignore_errors=True)
+
+
 @contextmanager
 def _workshop(path: Path) -> Iterator[Path]:
     """A draft's path, in an empty folder that one process holds at a time."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    workshop = path.with_name(f".{path.name}.draft")
     with path.with_name(f".{path.name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         # A killed build leaves its folder behind.
-        shutil.rmtree(workshop, ignore_errors=True)
-        workshop.mkdir()
+        drop_draft(path)
+        _drafts(path).mkdir()
         try:
-            yield workshop / path.name
+            yield _drafts(path) / path.name
         finally:
-            shutil.rmtree(workshop)
+            drop_draft(path)
+
+
+def _drafts(path: Path) -> Path:
+    return path.with_name(f".{path.name}.draft")

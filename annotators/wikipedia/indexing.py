@@ -29,7 +29,8 @@ _ITEM_ROW = re.compile(rb"\((\d+),'wikibase_item','(Q\d+)'")
 _TABLES = """
 PRAGMA journal_mode = OFF; PRAGMA scratch.journal_mode = OFF; PRAGMA scratch.synchronous = OFF;
 CREATE TABLE scratch.links (phrase TEXT, title TEXT, source INTEGER);
-CREATE TABLE scratch.phrases (phrase TEXT PRIMARY KEY, total INTEGER, linking INTEGER) WITHOUT ROWID;
+CREATE TABLE scratch.phrases (phrase TEXT PRIMARY KEY, total INTEGER, linking INTEGER)
+    WITHOUT ROWID;
 CREATE TABLE scratch.texts (words BLOB);
 CREATE TABLE scratch.hops (title TEXT PRIMARY KEY, target TEXT) WITHOUT ROWID;
 CREATE TABLE pages (page INTEGER PRIMARY KEY, title TEXT);

@@ -9,13 +9,12 @@ from urllib.parse import unquote
 from annotators.errors import Paused, UserError
 from annotators.faults import Fault, retrying
 from annotators.http import Client, Request
-from annotators.wikipedia.dump import Page
+from annotators.wikipedia.dump import LANGUAGE, Page
 from pta_site import __version__
 
 # The most titles or ids that the API takes at once.
 BATCH = 50
 ARTICLE, CATEGORY = 0, 14
-LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+){0,2}|simple")
 _PASSING_ERRORS = ("maxlag", "ratelimited", "readonly")
 _FORBIDDEN = re.compile(r"[|\[\]{}<>#\x00-\x1f\x7f\ud800-\udfff]")
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from annotators.base import Annotator
 from annotators.entities import Resolve, resolve_nothing, split_key, title_key
@@ -12,8 +12,6 @@ from annotators.wikipedia.directories import Directory, largest_index, live_dire
 
 # A rarer way of naming, such as the title "Q65" among titles, is no reason to refuse.
 MIN_SHARE = 0.1
-# An index that knows less than half of so many ids is of another, or a partial, dump.
-MIN_IDS_TO_JUDGE = 10
 SCHEMES = {
     "title": "Wikipedia titles",
     "pageid": "Wikipedia page ids",
@@ -26,6 +24,7 @@ HOW_TO_RESOLVE = (
 )
 
 
+@runtime_checkable
 class Profiled(Protocol):
     @property
     def namings(self) -> Mapping[str, int]:
@@ -43,7 +42,8 @@ class Naming(NamedTuple):
 
 def common_naming(sides: Sequence[Side], language: str = "en") -> Resolve:
     """Contacts nothing itself. `language` applies where no side names a Wikipedia."""
-    namings = [naming for naming in map(_naming, sides) if naming.schemes]
+    counts = [found for found in map(_counts, sides) if found]
+    namings = [_naming(found) for found in counts]
     _refuse_strangers(namings)
     schemes = {scheme for naming in namings for scheme in naming.schemes} - {"uri"}
     if schemes <= {"wikidata"}:
@@ -51,7 +51,8 @@ def common_naming(sides: Sequence[Side], language: str = "en") -> Resolve:
     language = next((naming.language for naming in namings if naming.language), language)
     if live := live_directory(language):
         return Resolver(live, language)
-    mixed = len({naming.schemes - {"uri"} for naming in namings}) > 1
+    # A file that mixes titles and ids can still be scored against itself.
+    mixed = len(schemes) > 1 and any(found != counts[0] for found in counts)
     index = largest_index(language, with_wikidata=mixed and "wikidata" in schemes)
     if index:
         return Resolver(index, language, needs_ids=mixed)
@@ -73,7 +74,8 @@ class Resolver:
     def __init__(self, directory: Directory, language: str, needs_ids: bool = False) -> None:
         self._directory = directory
         self._language = language
-        self._needs_ids = needs_ids
+        # An index of a partial dump shows itself by the first ids that it is asked about.
+        self._unproven = needs_ids
 
     def __call__(self, keys: Collection[str]) -> dict[str, str]:
         named: dict[str, dict[str, str]] = defaultdict(dict)
@@ -85,32 +87,31 @@ class Resolver:
         found = {pages[page]: to for page, to in self._directory.titles_of_pages(pages).items()}
         found |= {items[item]: to for item, to in self._directory.titles_of_items(items).items()}
         ids = len(pages) + len(items)
-        if self._needs_ids and 2 * len(found) < ids and ids >= MIN_IDS_TO_JUDGE:
+        if self._unproven and 2 * len(found) < ids:
             raise UserError(
                 f"The indexed dump knows only {len(found):,} of {ids:,} ids, so the scores would "
                 f"be far too low. {HOW_TO_RESOLVE}"
             )
+        self._unproven &= not ids
         found |= {key: title for title, key in named["title"].items()}
         ends = self._directory.redirects(set(found.values()))
         return {key: title_key(ends.get(to, to), self._language) for key, to in found.items()}
 
 
-def _naming(side: Side) -> Naming:
-    counts: Mapping[str, int]
-    if isinstance(side, Annotator):
-        counts = getattr(side, "namings", None) or _declared(side)
-    else:
-        counts = side.namings
+def _counts(side: Side) -> Mapping[str, int]:
+    """A recorded output has a profile's counts; any other annotator declares one naming."""
+    if isinstance(side, Profiled):
+        return side.namings
+    language = side.language if side.scheme in ("title", "pageid") else ""
+    return {f"{side.scheme}|{language}": 1} if side.scheme else {}
+
+
+def _naming(counts: Mapping[str, int]) -> Naming:
     wiki = {kind: count for kind, count in counts.items() if not kind.startswith("uri")}
     usual = [kind for kind, count in wiki.items() if count > MIN_SHARE * sum(wiki.values())]
     schemes = {kind.partition("|")[0] for kind in (*usual, *(counts.keys() - wiki.keys()))}
     languages = (kind.partition("|")[2] for kind in sorted(usual, key=lambda kind: -wiki[kind]))
     return Naming(frozenset(schemes), next(filter(None, languages), ""))
-
-
-def _declared(annotator: Annotator) -> dict[str, int]:
-    language = annotator.language if annotator.scheme in ("title", "pageid") else ""
-    return {f"{annotator.scheme}|{language}": 1} if annotator.scheme else {}
 
 
 def _refuse_strangers(namings: Sequence[Naming]) -> None:

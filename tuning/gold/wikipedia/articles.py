@@ -1,0 +1,121 @@
+"""A gold standard without labelling, from articles of the live Wikipedia or of a dump."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from annotators.errors import UserError
+from annotators.wikipedia.dump import Dump, Page
+from annotators.wikipedia.mediawiki import ARTICLE, MediaWiki, is_title
+from annotators.wikipedia.wikitext import page_title, paragraphs
+from tuning.gold.document import Document, Problem, Reading
+from tuning.gold.wikipedia.fragments import credit, cut, pick
+from tuning.gold.wikipedia.selection import MAX_ARTICLES, Selection
+
+FORMAT = "Wikipedia fragments"
+MAX_CATEGORIES = 200
+_ARTICLES_A_REQUEST = 20
+
+Report = Callable[[str, float], None]
+
+
+def from_wikipedia(wiki: MediaWiki, selection: Selection, report: Report) -> Reading:
+    problems: list[Problem] = []
+    titles = list(selection.titles)
+    if selection.category:
+        titles += _category_articles(wiki, selection, problems, report)
+
+    def pages() -> Iterator[Page]:
+        for first in range(0, len(titles), _ARTICLES_A_REQUEST):
+            report(f"Getting {len(titles):,} articles", first / len(titles))
+            batch = titles[first : first + _ARTICLES_A_REQUEST]
+            possible = list(filter(is_title, batch))
+            found = wiki.articles(possible) if possible else {}
+            absent = f"{wiki.language}.wikipedia.org has no such article."
+            problems.extend(Problem(title, absent) for title in batch if title not in found)
+            yield from found.values()
+
+    return _reading(pages(), wiki.language, selection.fragments, problems)
+
+
+def from_dump(path: Path, selection: Selection, report: Report) -> Reading:
+    dump = Dump(path, lambda share: report("Reading the dump", share))
+    problems: list[Problem] = []
+    return _reading(
+        _selected(dump, selection, problems), dump.language, selection.fragments, problems
+    )
+
+
+def _category_articles(
+    wiki: MediaWiki, selection: Selection, problems: list[Problem], report: Report
+) -> list[str]:
+    """The category's own articles first, then those of each level below it."""
+    if not is_title(selection.category):
+        raise UserError(f"“{selection.category[:200]}” cannot be the name of a category.")
+    top = wiki.category_title(selection.category)
+    levels = {top: 0}
+    waiting = [top]
+    titles: dict[str, None] = {}
+    for done, category in enumerate(waiting):
+        report("Listing the category's articles", 0)
+        for namespace, title in wiki.members(category):
+            if namespace == ARTICLE:
+                titles[title] = None
+            elif levels[category] < selection.depth and title not in levels:
+                levels[title] = levels[category] + 1
+                waiting.append(title)
+            if len(titles) > MAX_ARTICLES or done == MAX_CATEGORIES:
+                kept = list(titles)[:MAX_ARTICLES]
+                note = f"It is very large, so only its first {len(kept):,} articles were used."
+                problems.append(Problem(top, note))
+                return kept
+    if not titles:
+        raise UserError(
+            f"{wiki.language}.wikipedia.org has no articles in “{top}”. Check its spelling and "
+            "capitals and the language, or include more levels of subcategories."
+        )
+    return list(titles)
+
+
+def _selected(dump: Dump, selection: Selection, problems: list[Problem]) -> Iterator[Page]:
+    prefix = rf"(?i:category|{re.escape(dump.category_prefix)}) *:"
+    category = page_title(re.sub(f"^{prefix}", "", selection.category))
+    category_link = re.compile(rf"\[\[ *{prefix}([^|\[\]]+)")
+    unseen = dict.fromkeys(selection.titles)
+    members = 0
+    for page in dump:
+        listed = page.title in unseen
+        unseen.pop(page.title, None)
+        if page.redirect:
+            if listed:
+                note = f"It is a redirect. List “{page.redirect}” instead."
+                problems.append(Problem(page.title, note))
+        elif category and category in map(page_title, category_link.findall(page.wikitext)):
+            members += 1
+            yield page
+        elif listed or not (category or selection.titles):
+            yield page
+    if category and not members:
+        raise UserError(f"No article of the dump is in “{category}”. Check the category's name.")
+    problems.extend(Problem(title, "The dump has no such article.") for title in unseen)
+
+
+def _reading(pages: Iterable[Page], language: str, count: int, problems: list[Problem]) -> Reading:
+    """`problems` grows while the pages are read."""
+    documents = pick(_fragments(pages, language), count)
+    if not documents:
+        cause = f"{problems[0].place}: {problems[0].message} " if problems else ""
+        raise UserError(
+            f"No sentences with links were found. {cause}Check the titles and the language, and "
+            "choose articles with running text rather than lists."
+        )
+    if len(documents) < count:
+        note = f"They gave only {len(documents):,} of the {count:,} fragments that were asked for."
+        problems.append(Problem("The articles", note))
+    return Reading(FORMAT, documents, problems, language, credit(language))
+
+
+def _fragments(pages: Iterable[Page], language: str) -> Iterator[Document]:
+    for page in pages:
+        prose = paragraphs(page.wikitext)
+        yield from cut(page.title, prose, prose, language)

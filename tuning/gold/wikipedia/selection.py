@@ -1,0 +1,56 @@
+"""Which articles a user wants a gold standard from, in whatever way they typed them."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from annotators.entities import entity_key, split_key
+from annotators.errors import UserError
+from annotators.wikipedia.dump import LANGUAGE
+from annotators.wikipedia.wikitext import page_title
+
+MAX_ARTICLES = 1_000
+MAX_FRAGMENTS = 10_000
+MAX_DEPTH = 3
+FRAGMENTS = 1_000
+
+
+class Selection(Struct, frozen=True):
+    """With neither a category nor titles, it means every article of a dump."""
+
+    language: str = "en"
+    category: str = ""
+    titles: tuple[str, ...] = ()
+    # Levels of subcategories.
+    depth: int = 0
+    fragments: int = FRAGMENTS
+
+
+def select(
+    language: str, category: str, articles: Iterable[str], depth: int, fragments: int
+) -> Selection:
+    """Names may be addresses of pages, whose language then goes before the given one."""
+    languages: set[str] = set()
+
+    def title(typed: str) -> str:
+        scheme, found, name = split_key(
+            entity_key(typed if "/w/" in typed else typed.partition("?")[0], "")
+        )
+        if scheme == "title" and found:
+            languages.add(found)
+            return name
+        if "://" in typed:
+            raise UserError(f"{typed[:200]} is not the address of a Wikipedia page with its title.")
+        return page_title(typed.strip("[] "))
+
+    category = title(category)
+    titles = tuple(filter(None, dict.fromkeys(map(title, articles))))
+    if len(titles) > MAX_ARTICLES:
+        raise UserError(f"That is {len(titles):,} articles. List at most {MAX_ARTICLES:,}.")
+    if len(languages) > 1:
+        named = " and ".join(sorted(languages))
+        raise UserError(f"The addresses are of several Wikipedias ({named}). Keep those of one.")
+    language = languages.pop() if languages else language.strip().lower()
+    if not LANGUAGE.fullmatch(language):
+        raise UserError("Give the language as it stands before wikipedia.org, such as en or de.")
+    return Selection(language, category, titles, depth, fragments)

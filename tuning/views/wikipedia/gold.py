@@ -1,0 +1,49 @@
+"""Cutting a gold standard from Wikipedia."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from annotators.wikipedia import access
+from tuning.models.corpus import Corpus
+from tuning.models.wikipedia import Cutting
+from tuning.runs.wikipedia import start_cutting
+from tuning.views.navigation import UserRequest
+from tuning.views.wikipedia.forms import CuttingForm
+
+
+@require_http_methods(["GET", "POST"])
+def new(request: UserRequest) -> HttpResponse:
+    posted = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = CuttingForm(*posted, live=access.current().enabled)
+    if form.is_valid():
+        data = form.cleaned_data
+        cutting = start_cutting(
+            request.user,
+            [data["file"]] if data["file"] else [],
+            name=form.name,
+            domain=data["domain"],
+            selection=form.selection,
+            dump=data.get("dump", ""),
+        )
+        return redirect(cutting)
+    unfinished = Cutting.objects.filter(owner=request.user, corpus=None).select_related("job")
+    domains = Corpus.objects.of(request.user).domains()
+    context = {"form": form, "unfinished": unfinished, "domains": domains}
+    return render(request, "wikipedia/new.html", context)
+
+
+@require_GET
+def progress(request: UserRequest, cutting_id: int) -> HttpResponse:
+    cutting = get_object_or_404(
+        Cutting.objects.select_related("job"), pk=cutting_id, owner=request.user
+    )
+    if cutting.corpus_id:
+        return redirect("corpus", cutting.corpus_id)
+    return render(request, "wikipedia/cutting.html", {"cutting": cutting, "job": cutting.job})
+
+
+@require_POST
+def discard(request: UserRequest, cutting_id: int) -> HttpResponse:
+    get_object_or_404(Cutting, pk=cutting_id, owner=request.user).job.delete()
+    return redirect("wikipedia-gold")
