@@ -1,12 +1,13 @@
 """Services' keys at rest: encrypted, each together with the one address that it may go to."""
 
 import json
+from collections.abc import Sequence
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 from django.db import transaction
 
-from annotators.errors import Paused
+from annotators.errors import Paused, UserError
 from annotators.models import Endpoint
 
 
@@ -29,14 +30,21 @@ def key_of(endpoint: Endpoint) -> str:
 
 
 @transaction.atomic
-def seal_again() -> int:
-    """Encrypts every key with the newest encryption key, and counts them."""
+def seal_again(encryption_keys: Sequence[str]) -> int:
+    """Encrypts every key with the first of these, and counts them. All change, or none."""
     endpoints = Endpoint.objects.select_for_update().exclude(sealed_key="")
     for endpoint in endpoints:
-        endpoint.sealed_key = seal(key_of(endpoint), endpoint.address)
+        key_of(endpoint)
+        endpoint.sealed_key = _cipher(encryption_keys).rotate(endpoint.sealed_key).decode()
         endpoint.save(update_fields=["sealed_key"])
     return len(endpoints)
 
 
-def _cipher() -> MultiFernet:
-    return MultiFernet([Fernet(key.strip()) for key in settings.CREDENTIAL_KEYS])
+def _cipher(encryption_keys: Sequence[str] = ()) -> MultiFernet:
+    try:
+        return MultiFernet([Fernet(k.strip()) for k in encryption_keys or settings.CREDENTIAL_KEYS])
+    except ValueError:
+        raise UserError(
+            "An encryption key is not valid. PTA_CREDENTIAL_KEYS holds keys made by "
+            "`openssl rand -base64 32`, with commas between them."
+        ) from None

@@ -100,7 +100,8 @@ class Allowance:
         fair = endpoint.concurrency // callers + (place < endpoint.concurrency % callers)
         free = endpoint.concurrency - sum(lease.connections for lease in others)
         connections = max(min(fair, free), 0)
-        lease = Lease(self._lease, endpoint.pk, max(connections, held), self._now + LEASE_LASTS)
+        lease = Lease(id=self._lease, endpoint=endpoint, connections=max(connections, held))
+        lease.expires = self._now + LEASE_LASTS
         lease.save(force_insert=not known)
         return connections
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 TICK_SECONDS = 0.2
 # How long a cancel waits for replies that are on their way, and so are paid for already.
-GRACE_SECONDS = 0.5
+GRACE_SECONDS = 2
 TEST_TEXT = "Albert Einstein studied physics in Zurich and later taught in Berlin."
 
 

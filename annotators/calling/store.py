@@ -26,7 +26,8 @@ _decode = msgspec.msgpack.Decoder(list[Annotation] | Rejection).decode
 
 class Store:
     def __init__(self, endpoint: Endpoint, version: str, payer: "User | None") -> None:
-        self._endpoint, self._version, self._payer = endpoint.pk, version, payer and payer.pk
+        self._endpoint, self._version = endpoint.pk, version
+        self._payer = payer.pk if payer else None
         self._requests: dict[tuple[tuple[str, Value], ...], str] = {}
 
     def key(self, call: Call) -> str:

@@ -113,11 +113,10 @@ class Endpoint(models.Model):
     def annotator(self, key: str = "") -> Annotator:
         """Describes the annotator. Calls go through a `Caller`, which alone supplies the key."""
         adapter: Any = registry.adapter(self.adapter)
-        made: Annotator
-        if self.built_in:
-            made = adapter(self.index) if self.index else adapter()
-        else:
-            made = adapter(self.address, key, self.language, self.recipe, self.timeout)
+        setup: list[object] = [self.index] if self.index else []
+        if not self.built_in:
+            setup = [self.address, key, self.language, self.recipe, self.timeout]
+        made: Annotator = adapter(*setup)
         made.title = self.title
         made.version = f"{made.version}.{self.edition}"
         return made

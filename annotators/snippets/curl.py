@@ -1,0 +1,73 @@
+"""A shell command that makes an adapter's request, and prints the items that pass the filters."""
+
+import json
+from shlex import quote
+from urllib.parse import urlencode
+
+from annotators.http import Request
+from annotators.parameters import RANK, Settings
+from annotators.services.nif import NifService
+from annotators.services.service import Service
+from annotators.snippets.python import KEY_VARIABLE, nif_lines
+
+
+def curl_snippet(service: Service, request: Request, settings: Settings) -> str:
+    url, fields, options = request.url, request.form, []
+    if request.method == "GET":
+        fields = request.query
+    elif request.query:
+        url += ("&" if "?" in url else "?") + urlencode(request.query)
+    if request.login:
+        options.append(("--user", ":".join(request.login)))
+    options += [("--header", f"{name}: {value}") for name, value in request.headers.items()]
+    options += [("--data-urlencode", f"{name}={value}") for name, value in fields.items()]
+    if request.json is not None:
+        options.append(("--header", "Content-Type: application/json"))
+        options.append(("--data-raw", json.dumps(request.json, ensure_ascii=False)))
+    if request.body is not None:
+        options.append(("--data-raw", request.body))
+
+    flags = "--silent --show-error --fail --globoff" + (" --get" if request.method == "GET" else "")
+    lines = [f"curl {flags} {_word(url, service.key)}"]
+    lines += [f"  {option} {_word(value, service.key)}" for option, value in options]
+    if isinstance(service, NifService):
+        program = ["import json, sys", *nif_lines(service, settings, "sys.stdin.buffer.read()")]
+        needs, reader = "curl, Python and pyoxigraph", "python3 -c " + quote("\n".join(program))
+    else:
+        needs, reader = "curl and jq", f"jq --compact-output {quote(_jq(service, settings))}"
+    needs += f", and your key in {KEY_VARIABLE}" if service.needs_key else ""
+    return f"# Needs {needs}.\n" + " \\\n".join([*lines, f"  | {reader}"]) + "\n"
+
+
+def _word(value: str, key: str) -> str:
+    return f'"${KEY_VARIABLE}"'.join(part and quote(part) for part in value.split(key))
+
+
+def _jq(service: Service, settings: Settings) -> str:
+    shape = service.shape
+    if not shape.success:
+        success = f'({_path(shape.items)} | type == "array"'
+        success += ' or type == "object")' if shape.items else ")"
+    elif shape.success_value is not None:
+        success = f"{_path(shape.success)} == {json.dumps(shape.success_value)}"
+    else:
+        success = _path(shape.success)
+    steps = [
+        f'if {success} then . else error("The service failed: \\(.)") end',
+        f'{_path(shape.items)} // [] | if type == "array" then . else [.] end',
+        *filter(None, [service.jq_items]),
+    ]
+    tests = []
+    for parameter in service.parameters:
+        if rule := parameter.rule:
+            test = f"{rule.comparison} {json.dumps(settings[parameter.name])}"
+            if rule.field == RANK:
+                steps.append(f"to_entries | map(select(.key + 1 {test}) | .value)")
+            else:
+                tests.append(f"select({_path(rule.field)} | . == null or tonumber {test})")
+    return "\n    | ".join([*steps, ".[]", *tests])
+
+
+def _path(path: str) -> str:
+    steps = [s if s.isdecimal() else json.dumps(s) for s in path.split(".") if s]
+    return "." + "".join(f"[{step}]" for step in steps)

@@ -1,0 +1,11 @@
+import pytest
+
+from annotators import faults
+from tests.services.loopback import serve
+
+
+@pytest.fixture
+def server(db, monkeypatch):
+    monkeypatch.setattr(faults, "FIRST_BACK_OFF", 0.001)
+    with serve() as running:
+        yield running

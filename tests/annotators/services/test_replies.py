@@ -1,0 +1,154 @@
+"""Recorded replies, read in place, and the quirks of single services in constructed ones."""
+
+import json
+
+import pytest
+
+from annotators import registry
+from annotators.annotation import Annotation
+from annotators.entities import NIL, entity_key, entity_name
+from annotators.faults import Fault
+from annotators.http import Response
+from annotators.services.offsets import placed
+
+EINSTEIN = "What is the birthplace of Albert Einstein?"
+GERMANY = "What is the capital of Germany?"
+BATMAN = "What is the real name of Batman?"
+RUBY = f"{'Ruby on Rails':29}{'web framework':36}ruby programming language"
+PLACE, ALBERT = ("birthplace", "Place of birth"), ("Albert Einstein", "Albert Einstein")
+CAPITAL, COUNTRY = ("capital of Germany", "Capital of Germany"), ("Germany", "Germany")
+DELFT = "Technische Universiteit Delft"
+
+
+def read(adapter, body, text, status=200, **options):
+    body = body if isinstance(body, bytes) else json.dumps(body).encode()
+    return registry.adapter(adapter)(**options).read(Response("host", status, {}, body), text)
+
+
+@pytest.fixture
+def recorded(shared):
+    def body(name):
+        # Yahoo's was kept as a Ruby hash.
+        return (shared / "services" / "replies" / name).read_bytes().replace(b'"=>', b'":')
+
+    return body
+
+
+@pytest.mark.parametrize(
+    ("adapter", "file", "text", "links"),
+    [
+        ("tagme", "qanary-question-1.json", EINSTEIN, [PLACE, ALBERT]),
+        ("tagme", "qanary-question-2.json", GERMANY, [CAPITAL, ("Germany", "German Empire")]),
+        (
+            "spotlight",
+            "candidates-single-spot.json",
+            f"Industrial Design at the {DELFT}",
+            [(DELFT, DELFT)],
+        ),
+        ("dandelion", "qanary-question-1.json", EINSTEIN, [PLACE, ALBERT]),
+        (
+            "dandelion",
+            "qanary-question-3.json",
+            BATMAN,
+            [("real name", "Secret identity"), ("Batman", "Batman")],
+        ),
+        ("dandelion", "empty.json", "niente", []),
+        ("textrazor", "qanary-question-1.json", EINSTEIN, [ALBERT]),
+        ("textrazor", "qanary-question-2.json", GERMANY, [COUNTRY]),
+        (
+            "babelfy-concepts",
+            "qanary-question-1.json",
+            EINSTEIN,
+            [("is", NIL), PLACE, ("Einstein", "Albert Einstein")],
+        ),
+        (
+            "babelfy-concepts",
+            "qanary-question-2.json",
+            GERMANY,
+            [("is", NIL), ("capital", "Capital city"), CAPITAL, COUNTRY],
+        ),
+        (
+            "meaningcloud-entities",
+            "qanary-question-1.json",
+            EINSTEIN,
+            [("Albert Einstein", "Hans Albert Einstein"), ALBERT],
+        ),
+        ("meaningcloud-entities", "qanary-question-2.json", GERMANY, [COUNTRY]),
+        ("meaningcloud-keywords", "qanary-question-3.json", BATMAN, []),
+        (
+            "yahoo",
+            "ruby-on-rails.rubyhash.txt",
+            RUBY,
+            [
+                ("Ruby on Rails", "Ruby on Rails"),
+                ("web framework", "Web application framework"),
+                ("ruby programming language", "Ruby (programming language)"),
+            ],
+        ),
+    ],
+)
+def test_a_recorded_reply_is_read(recorded, adapter, file, text, links):
+    reply = read(adapter, recorded(f"{adapter.split('-')[0]}/{file}"), text)
+    assert [(text[one.start : one.end], entity_name(one.entity)) for one in reply] == links
+
+
+def test_a_recorded_reply_with_a_byte_order_mark_is_read(recorded):
+    body = recorded("textrazor/entities-bankia.json")
+    entities = json.loads(body)["response"]["entities"]
+    text = [" "] * max(one["endingPos"] for one in entities)
+    for one in entities:
+        text[one["startingPos"] : one["endingPos"]] = one["matchedText"]
+    first, *others = read("textrazor", body, "".join(text))
+    assert first.scores == {"confidenceScore": 5.048, "relevanceScore": 0.1569}
+    assert len(others) == len(entities) - 1
+
+
+def test_dandelions_recorded_404_is_a_wrong_key(recorded):
+    with pytest.raises(Fault, match="refused the key"):
+        read("dandelion", recorded("dandelion/error-bad-token-404.json"), "text", 404)
+
+
+def test_spotlights_other_address_is_named_as_the_cause(recorded):
+    with pytest.raises(Fault, match="needs /candidates"):
+        read("spotlight", recorded("spotlight/annotate-variant-without-at.json"), "test")
+
+
+def test_spotlight_takes_a_name_that_arrived_as_a_list():
+    spot = {"@name": [1], "@offset": "4", "resource": {"@uri": "One", "@finalScore": "1"}}
+    [found] = read("spotlight", {"annotation": {"surfaceForm": spot}}, "See [1]")
+    assert found.mention == "[1]"
+
+
+def test_a_title_keeps_its_language_and_never_passes_for_an_id():
+    item = {"spot": "Q65", "start": 0, "end": 3, "title": "Q65", "rho": "0.25"}
+    [found] = read("tagme", {"annotations": [item]}, "Q65", language="de")
+    assert (entity_key(found.entity), found.scores) == ("title|de|Q65", {"rho": 0.25})
+
+
+def test_entity_fishing_falls_back_on_the_page_id_and_then_on_no_link():
+    place = {"rawName": "Rome", "offsetStart": 0, "offsetEnd": 4}
+    items = [place | {"wikipediaExternalRef": "25458"}, place]
+    reply = read("entity-fishing", {"runtime": 1, "entities": items}, "Rome is old")
+    assert [entity_key(one.entity) for one in reply] == ["pageid|en|25458", NIL]
+
+
+def test_ambiverse_falls_back_on_the_wikidata_id():
+    match = {
+        "charOffset": 0,
+        "charLength": 4,
+        "entity": {"id": "http://www.wikidata.org/entity/Q220"},
+    }
+    [found] = read("ambiverse", {"language": "en", "matches": [match]}, "Rome")
+    assert found.entity == "Q220"
+
+
+@pytest.mark.parametrize("start", [2, 3, 5])
+def test_the_unit_of_offsets_is_found_from_the_quoted_words(start):
+    [found] = placed([Annotation(start, start + 6, "Berlin")], "😀 Berlin is big", "utf-16")
+    assert (found.start, found.end) == (2, 8)
+
+
+@pytest.mark.parametrize(("start", "end"), [(0, 5), (1, 7), (0, 99), (-1, 6), (3, 3)])
+def test_offsets_that_miss_their_words_are_refused(start, end):
+    with pytest.raises(ValueError, match="offsets"):
+        placed([Annotation(start, end, "Berlin")], "Berlin is big", "characters")
