@@ -69,7 +69,7 @@ def measure(count, home):
         browser.submit(app.first_admin_link, username="ada", password1=password, password2=password)
         figures = {"File (MB)": len(content) / 1e6}
         start = perf_counter()
-        files = {"files": ("fragments.jsonl", content)}
+        files = {"chosen": ("fragments.jsonl", content)}
         preview = browser.submit(f"{app.address}/gold/new/", files, domain="Wikipedia").url
         figures["Upload (s)"] = perf_counter() - start
         figures["Import, CPU (s)"], figures["Import, peak (MB)"] = watch_job(app, browser, preview)

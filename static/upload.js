@@ -1,7 +1,7 @@
 // Refuses too much before it is sent, and says that a long upload is under way.
 
 const form = document.getElementById("upload");
-const chooser = form.elements.files;
+const chooser = form.elements.chosen;
 
 chooser.addEventListener("change", () => {
   const files = [...chooser.files];

@@ -24,9 +24,10 @@ from tuning.models.corpus import Corpus, CorpusProblem, CorpusText
 BATCH = 2_000
 NAME_BYTES = 255
 
+Files = Sequence["UploadedFile[bytes]"]
 Report = Callable[[float], None]
 # A file's number among those of an upload, its name, and the next piece of its content.
-Piece = tuple[int, str, bytes]
+Piece = tuple[int, str, bytes | memoryview]
 
 
 def sample_corpus(owner: User) -> Corpus:
@@ -40,7 +41,7 @@ def sample_corpus(owner: User) -> Corpus:
 
 def import_files(
     owner: User,
-    files: Sequence[UploadedFile],
+    files: Files,
     *,
     name: str,
     domain: str = "",
@@ -56,7 +57,8 @@ def import_files(
 
 
 def save_corpus(
-    owner: User, reading: Reading, report: Report = lambda _: None, **fields: Any
+    owner: User, reading: Reading, report: Files = Sequence["UploadedFile[bytes]"]
+Report = lambda _: None, **fields: Any
 ) -> Corpus:
     """All of a reading, or none of it. `fields` are those of `Corpus`, the name at least."""
     corpus = describe(owner, reading, **fields)
@@ -110,7 +112,7 @@ def write_contents(corpus: Corpus, reading: Reading, report: Report) -> None:
         )
 
 
-def check_files(files: Sequence[UploadedFile]) -> None:
+def check_files(files: Files) -> None:
     if size_of(files) > MAX_BYTES:
         raise UserError(
             f"That is more than {MAX_BYTES // 1_000_000} MB. Zip it, or upload a part of it."
@@ -120,11 +122,11 @@ def check_files(files: Sequence[UploadedFile]) -> None:
             raise UserError(f"The name of {file.name} is too long. Rename the file.")
 
 
-def size_of(files: Sequence[UploadedFile]) -> int:
+def size_of(files: Files) -> int:
     return sum(file.size or 0 for file in files)
 
 
-def pieces_of(files: Sequence[UploadedFile]) -> Iterator[Piece]:
+def pieces_of(files: Files) -> Iterator[Piece]:
     for number, file in enumerate(files):
         # At least one piece, since an empty file can mean a text without labels.
         yield number, str(file.name), file.read(1 << 20)

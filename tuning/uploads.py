@@ -6,7 +6,6 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
@@ -30,7 +29,7 @@ def unsaved(owner: User) -> QuerySet[Upload]:
     return Upload.objects.filter(owner=owner).exclude(corpus__ready=True)
 
 
-def receive(owner: User, files: Sequence[UploadedFile], **fields: Any) -> Upload:
+def receive(owner: User, files: library.Files, **fields: Any) -> Upload:
     with transaction.atomic():
         upload = Upload.objects.create(owner=owner, **fields)
         for number, name, content in library.pieces_of(files):
@@ -72,9 +71,10 @@ def read_again(upload: Upload, **fields: Any) -> None:
 def save(upload: Upload, **fields: Any) -> None:
     """Makes the preview a corpus. The upload stays a while, to lead its old address there."""
     with transaction.atomic():
-        still_previewed = Upload.objects.filter(pk=upload.pk, corpus=upload.corpus, complete=True)
-        if still_previewed.update(table=None):
-            Corpus.objects.filter(pk=upload.corpus_id).update(ready=True, **fields)
+        # Another tab may have had it read again, or discarded it.
+        seen = Upload.objects.filter(pk=upload.pk, corpus=upload.corpus, complete=True)
+        if seen.update(table=None):
+            Corpus.objects.filter(pk__in=seen.values("corpus")).update(ready=True, **fields)
             upload.parts.all().delete()
 
 

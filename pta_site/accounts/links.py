@@ -57,13 +57,13 @@ def join(link: Link, form: JoinForm) -> User:
         if form.instance.is_staff:
             # Every start of the app has printed one.
             Link.objects.filter(purpose=Link.Purpose.FIRST_ADMIN).delete()
-        return form.save()
+        user: User = form.save()
+    return user
 
 
-def reset_password(link: Link, form: ResetForm) -> User:
+def reset_password(link: Link, form: ResetForm) -> None:
     with _spending(link):
         set_password(form.user, form.cleaned_data["new_password1"])
-    return form.user
 
 
 def set_password(user: User, password: str) -> None:

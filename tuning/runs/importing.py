@@ -81,9 +81,9 @@ def import_upload(upload: Upload, hold: Claim | Deadline) -> None:
 def drop_preview(upload: Upload) -> None:
     """Removes what an earlier reading left, whole or not."""
     row = Upload.objects.filter(pk=upload.pk)
-    earlier = row.values_list("corpus", flat=True).first()
+    earlier = list(row.select_for_update().values_list("corpus", flat=True))
     row.update(corpus=None, complete=False, error="")
-    Corpus.objects.filter(pk=earlier, ready=False).delete()
+    Corpus.objects.filter(pk__in=earlier, ready=False).delete()
 
 
 def _read(upload: Upload, hold: Claim | Deadline) -> Reading:

@@ -59,8 +59,8 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
         if not form.is_valid():
             return render(request, "accounts/reset.html", {"form": form})
         with suppress(links.LinkSpent):
-            user = links.reset_password(link, form)
-            response = _enter(request, user)
+            links.reset_password(link, form)
+            response = _enter(request, link.user)
             messages.success(request, "Your new password is set.")
             return response
     return render(request, "accounts/spent.html", status=404)

@@ -16,7 +16,7 @@ def upload(client, *contents, names=("news.csv",), page="/gold/new/", **fields):
         SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
         for name, content in zip(names, contents, strict=False)
     ]
-    return client.post(page, {"files": files, "domain": "News", **fields}, follow=True)
+    return client.post(page, {"chosen": files, "domain": "News", **fields}, follow=True)
 
 
 def submit(client, preview, **changes):

@@ -19,8 +19,7 @@ from tuning.views.navigation import UserRequest
 
 
 def new(request: UserRequest, kind: str) -> HttpResponse:
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = UploadForm(*posted, kind=kind)
+    form = UploadForm(request.POST or None, request.FILES or None, kind)
     if form.is_valid():
         domain = form.cleaned_data.get("domain", "")
         received = [

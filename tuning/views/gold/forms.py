@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotators.errors import UserError
 from tuning.gold.columns import ROLES, Columns
 from tuning.gold.limits import MAX_BYTES
-from tuning.library import check_files
+from tuning.library import Files, check_files
 from tuning.models.corpus import Corpus
 from tuning.models.upload import Upload
 from tuning.views.gold.contents import LANGUAGES
@@ -36,7 +36,7 @@ class FilesField(forms.Field):
 
 
 class UploadForm(forms.Form):
-    files = FilesField(label="Files", required=False)
+    chosen = FilesField(label="Files", required=False)
     apart = forms.BooleanField(
         label="Keep several files apart, each under its own name",
         help_text="Leave this off where the files belong together, like texts and their labels.",
@@ -52,13 +52,13 @@ class UploadForm(forms.Form):
     )
     domain = domain_field()
 
-    def __init__(self, *args: Any, kind: str) -> None:
-        super().__init__(*args, initial={"apart": kind == Corpus.Kind.OUTPUT})
+    def __init__(self, data: Any, files: Any, kind: str) -> None:
+        super().__init__(data, files, initial={"apart": kind == Corpus.Kind.OUTPUT})
         if kind == Corpus.Kind.OUTPUT:
             del self.fields["domain"]
 
     def clean(self) -> None:
-        files, text = self.cleaned_data["files"] or [], self.cleaned_data.get("text", "")
+        files, text = self.cleaned_data["chosen"] or [], self.cleaned_data.get("text", "")
         if bool(files) == bool(text.strip()):
             both = "Give either files or pasted text, not both."
             raise forms.ValidationError(both if files else "Choose a file, or paste some text.")
@@ -69,9 +69,9 @@ class UploadForm(forms.Form):
         except UserError as error:
             raise forms.ValidationError(str(error)) from None
 
-    def groups(self) -> list[tuple[str, list[UploadedFile]]]:
+    def groups(self) -> list[tuple[str, Files]]:
         """The name and the files of each upload."""
-        files = self.cleaned_data["files"]
+        files = self.cleaned_data["chosen"]
         if not files:
             # Browsers send every line end as CRLF, which would shift pasted offsets.
             text = self.cleaned_data["text"].replace("\r\n", "\n")
@@ -80,7 +80,7 @@ class UploadForm(forms.Form):
         return [(_name_for(group), group) for group in groups]
 
 
-def _name_for(files: list[UploadedFile]) -> str:
+def _name_for(files: Files) -> str:
     name = str(files[0].name)
     stem = (name.rpartition(".")[0] or name).removesuffix(".tar")[:150]
     return stem if len(files) == 1 else f"{stem} and {len(files) - 1} more"
@@ -98,8 +98,8 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
             "Named entities are people, places and organisations. Keywords sum up a text."
         }
 
-    def __init__(self, *args: Any, instance: Corpus) -> None:
-        super().__init__(*args, instance=instance)
+    def __init__(self, data: Any, instance: Corpus) -> None:
+        super().__init__(data, instance=instance)
         if instance.is_output:
             del self.fields["domain"]
 
@@ -119,9 +119,9 @@ class ReadingForm(forms.Form):
     )
     header = forms.BooleanField(label="The first row names the columns", required=False)
 
-    def __init__(self, *args: Any, upload: Upload) -> None:
+    def __init__(self, data: Any, upload: Upload) -> None:
         language = upload.corpus.language if upload.corpus else upload.language or "en"
-        super().__init__(*args, initial={"language": language, "fragments": upload.fragments})
+        super().__init__(data, initial={"language": language, "fragments": upload.fragments})
         self.upload = upload
         names = {language: language} | LANGUAGES
         self.fields["language"].choices = sorted(names.items(), key=lambda item: item[1])  # type: ignore[attr-defined]
@@ -142,7 +142,7 @@ class ReadingForm(forms.Form):
 
     def corrections(self) -> dict[str, Any]:
         """New values for the upload's fields. What was left alone stays the reader's to find."""
-        changed = {
+        changed: dict[str, Any] = {
             name: self.cleaned_data[name]
             for name in ("language", "fragments")
             if name in self.changed_data
