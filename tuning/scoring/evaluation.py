@@ -10,7 +10,7 @@ from annotators.annotation import Annotation
 from annotators.entities import Resolve, renamed
 from annotators.errors import UserError
 from annotators.parameters import RANK
-from tuning.gold.document import Document
+from tuning.gold.document import SCORE, Document
 from tuning.scoring.counts import ANNOTATIONS, GOLD, KNOWN_MISTAKES, MATCHED, count
 from tuning.scoring.measures import Scores, macro, micro
 from tuning.scoring.modes import LINKING, Matching, Mode
@@ -41,7 +41,7 @@ def evaluate(
 ) -> Evaluation:
     """`outputs` are paired with the gold texts already."""
     pairs = [(text, output.labels) for text, output in zip(gold, outputs, strict=True) if output]
-    if threshold is not None and not any("score" in a.scores for _, one in pairs for a in one):
+    if threshold is not None and not any(SCORE in a.scores for _, one in pairs for a in one):
         raise UserError("The output has no scores to apply a threshold to. Leave --threshold out.")
     documents = [text for text, _ in pairs]
     answers: Sequence[Sequence[Annotation]] = [
@@ -71,6 +71,6 @@ def evaluate(
 
 def _stays(annotation: Annotation, threshold: float | None, top: int | None) -> bool:
     scores = annotation.scores
-    return (threshold is None or scores.get("score", threshold) >= threshold) and (
+    return (threshold is None or scores.get(SCORE, threshold) >= threshold) and (
         top is None or scores[RANK] <= top
     )

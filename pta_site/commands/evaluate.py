@@ -1,0 +1,93 @@
+import math
+
+import click
+
+from annotators.entities import resolve_nothing
+from annotators.errors import UserError
+from annotators.wikipedia.naming import common_naming
+from pta_site.reading_options import reading_options
+from pta_site.terminal import json_option, print_json, print_note, print_table
+from tuning.gold.columns import Columns, UnclearColumns
+from tuning.gold.document import Reading
+from tuning.gold.outputs import pair_outputs
+from tuning.gold.profile import profile
+from tuning.gold.read import ReadingOptions, read_source
+from tuning.scoring.evaluation import Evaluation, evaluate
+from tuning.scoring.modes import LINKING, MODES, Mode, choose_matching
+
+# So many of the texts that an output lacks are named.
+NAMED = 5
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("output")
+@click.option(
+    "--match",
+    type=click.Choice(list(MODES), case_sensitive=False),
+    help="When an annotation matches a label. By default, what fits both files.",
+)
+@click.option("--whole-words", is_flag=True, help="Widen spans to whole words first.")
+@click.option("--threshold", type=float, help="Keep annotations that score at least this.")
+@click.option("--top", type=click.IntRange(min=1), help="Keep each text's best N annotations.")
+@reading_options
+@json_option
+def command(
+    gold: str,
+    output: str,
+    match: Mode | None,
+    whole_words: bool,
+    threshold: float | None,
+    top: int | None,
+    reading: ReadingOptions,
+    as_json: bool,
+) -> None:
+    """Score an annotator's OUTPUT against a GOLD standard."""
+    if threshold is not None and math.isnan(threshold):
+        raise UserError("The threshold is not a number. Give one such as 0.2.")
+    wanted = read_source(gold, **reading)
+    language = wanted.language
+    gold_profile = profile(wanted.documents, language)
+    if not gold_profile.labels:
+        raise UserError(f"{gold} has no labels to score against. Give the gold standard first.")
+    given = _read_output(output, language, reading.get("columns"))
+    for name, problems in ((gold, wanted.problems), (output, given.problems)):
+        if problems:
+            print_note(
+                f"{name}: `pta inspect` lists what was noted in reading ({len(problems):,})."
+            )
+    output_profile = profile(given.documents, language)
+    matching = choose_matching(gold_profile, [output_profile], match, whole_words, language)
+    resolve = resolve_nothing
+    if matching.mode in LINKING:
+        resolve = common_naming([gold_profile, output_profile], language)
+    outputs = pair_outputs(wanted.documents, given.documents)
+    result = evaluate(wanted.documents, outputs, matching, resolve, threshold, top)
+    if missing := result.missing:
+        names = ", ".join(missing[:NAMED]) + (", …" if len(missing) > NAMED else "")
+        print_note(
+            f"Not scored, because the output lacks them: {len(missing):,} of "
+            f"{len(outputs):,} texts ({names})."
+        )
+    (print_json if as_json else _print)(result)
+
+
+def _read_output(output: str, language: str, columns: Columns | None) -> Reading:
+    """The gold standard's `--columns` serve the output only where its own are unclear."""
+    try:
+        return read_source(output, output=True, language=language)
+    except UnclearColumns as error:
+        if not columns:
+            raise UserError(f"{error} `pta convert --columns` can do so for this file.") from error
+        return read_source(output, output=True, language=language, columns=columns)
+
+
+def _print(result: Evaluation) -> None:
+    words = ", on whole words" if result.whole_words else ""
+    click.echo(f"Texts: {result.texts:,}. Match mode {result.match}{words}: {MODES[result.match]}.")
+    click.echo(f"Matched (TP) {result.tp}, unmatched (FP) {result.fp}, missed (FN) {result.fn}\n")
+    rows = {"Micro (all counts summed)": result.micro, "Macro (mean over texts)": result.macro}
+    print_table(
+        ["", "Precision", "Recall", "F1"],
+        [[name, s.precision, s.recall, s.f1] for name, s in rows.items()],
+    )

@@ -1,0 +1,91 @@
+"""Where a judging stands, for its page."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Max, Q
+
+from annotators.entities import NIL, entity_name
+from tuning.judging.estimate import Estimate, estimate
+from tuning.mistakes.showing import entity_page, located
+from tuning.models.judgement import Candidate, Judging
+from tuning.scoring.keys import ANYWHERE, mention_of, overlap, span_of
+from tuning.views.highlighting import Mark, Piece, highlight
+
+# Characters shown to each side of the words.
+CONTEXT = 220
+
+
+class Standing(NamedTuple):
+    total: int
+    answered: int
+    correct: int
+    incorrect: int
+    # The turn that an undo takes back.
+    last: int | None
+    estimate: Estimate | None
+    # Where there were no labels: the texts with nothing left to judge.
+    finished_texts: int
+
+
+class Question(NamedTuple):
+    turn: int
+    mention: str
+    entity: str | None
+    link: str | None
+    excerpt: list[Piece]
+    # The whole text, where the excerpt is not.
+    whole: list[Piece]
+    # Correct labels on the same words.
+    labelled: list[str]
+
+
+def standing(judging: Judging) -> Standing:
+    correct, incorrect = Q(answer=Candidate.Answer.CORRECT), Q(answer=Candidate.Answer.INCORRECT)
+    drawn = Q(turn__lt=judging.drawn)
+    found = judging.candidates.aggregate(
+        total=Count("id"),
+        answered=Count("id", filter=~Q(answer="")),
+        correct=Count("id", filter=correct),
+        incorrect=Count("id", filter=incorrect),
+        last=Max("turn", filter=~Q(answer="")),
+        drawn_correct=Count("id", filter=drawn & correct),
+        drawn_judged=Count("id", filter=drawn & (correct | incorrect)),
+        open_texts=Count("place", filter=Q(answer=""), distinct=True),
+    )
+    sample = found.pop("drawn_correct"), found.pop("drawn_judged")
+    if found["answered"] == found["total"]:
+        sample = found["correct"], found["correct"] + found["incorrect"]
+    finished = len(judging.places) - found.pop("open_texts")
+    return Standing(**found, estimate=estimate(*sample, found["total"]), finished_texts=finished)
+
+
+def question(judging: Judging) -> Question | None:
+    candidate = judging.candidates.filter(answer="").first()
+    if not candidate:
+        return None
+    document = judging.gold.documents_at([candidate.place])[candidate.place]
+    text, annotation = document.text, candidate.annotation
+    start, end = located(annotation, text) or (0, 0)
+    # The excerpt ends at spaces, where there are any.
+    first = text.find(" ", start - CONTEXT, start) + 1 if start > CONTEXT else 0
+    first = first or max(0, start - CONTEXT)
+    last = max(text.rfind(" ", end, end + CONTEXT), 0) if end + CONTEXT < len(text) else len(text)
+    last = last or end + CONTEXT
+    before, after = "… " * (first > 0), " …" * (last < len(text))
+    shift = len(before) - first
+    return Question(
+        turn=candidate.turn,
+        mention=mention_of(annotation, text),
+        entity=annotation.entity and entity_name(annotation.entity),
+        link=annotation.entity and entity_page(annotation.entity, judging.matching.language),
+        excerpt=highlight(
+            before + text[first:last] + after, [Mark(start + shift, end + shift, "unknown")]
+        ),
+        whole=highlight(text, [Mark(start, end, "unknown")]) if before or after else [],
+        labelled=[
+            f"“{mention_of(label, text)}”"
+            + (f" as {entity_name(label.entity)}" if label.entity and label.entity != NIL else "")
+            for label in document.labels
+            if not label.incorrect and overlap(span_of(label) or ANYWHERE, (start, end))
+        ],
+    )
