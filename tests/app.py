@@ -95,6 +95,9 @@ class App:
         return self.start()
 
     def __exit__(self, *_):
+        self.close()
+
+    def close(self):
         self.stop()
         if self._console:
             self._console.communicate()

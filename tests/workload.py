@@ -1,5 +1,6 @@
 """Real tuning runs for a real app, against a service on loopback whose pace the caller sets."""
 
+import copy
 import json
 import random
 import threading
@@ -114,6 +115,12 @@ class Run:
         """With the run's `job`, or None once that is deleted, and the module `queue` defined."""
         start = "from tuning.runs import queue; job = Job.objects.filter(pk=job_id).first()\n"
         return self.app.python(start + code, job_id=self.job_id)
+
+    def on(self, app):
+        """The same run in a copy of its app's data."""
+        other = copy.copy(self)
+        other.app = app
+        return other
 
     def job(self, field):
         return self.python(f"result = job and job.{field}")

@@ -28,7 +28,12 @@ def restore(path: Path, replace: bool) -> Path | None:
             manifest = msgspec.json.decode(archive.read(MANIFEST), type=Manifest)
             refuse_newer(set(manifest.migrations), "This backup")
             kept = _keep_present_data(replace)
-            _put_in_place(archive, manifest)
+            try:
+                _put_in_place(archive, manifest)
+            except DAMAGE:
+                if kept:
+                    kept.unlink()
+                raise
     except DAMAGE as error:
         raise UserError(
             f"{path} is damaged or is not a backup of PTA ({error}). "

@@ -9,7 +9,7 @@ from pta_site.home import home, redis_socket
 ENDING_WITH_PARENT = 'exec 3<&0; (read -r _ <&3; kill -KILL 0) & exec "$@"'
 
 
-def _find_server() -> str:
+def find_server() -> str:
     found = shutil.which("valkey-server") or shutil.which("redis-server")
     if found:
         return found
@@ -28,6 +28,6 @@ def serve() -> None:
         "loglevel": "warning",
     }
     arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
-    command = ["sh", "-c", ENDING_WITH_PARENT, "sh", _find_server(), *arguments]
+    command = ["sh", "-c", ENDING_WITH_PARENT, "sh", find_server(), *arguments]
     process = subprocess.Popen(command, stdin=subprocess.PIPE, cwd=home())
     process.wait()

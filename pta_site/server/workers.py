@@ -95,7 +95,7 @@ class Worker(rq.Worker):
 
     def fork_work_horse(self, job: WakeUp, queue: rq.Queue) -> None:
         self._token = uuid4()
-        job.kwargs = {"token": self._token}
+        job.kwargs["token"] = self._token
         super().fork_work_horse(job, queue)
 
     def setup_work_horse_signals(self) -> None:

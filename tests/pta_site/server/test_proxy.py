@@ -1,4 +1,4 @@
-"""The deployment that docs/administration.md describes. Requests are those a TLS proxy passes on."""
+"""The deployment in docs/administration.md. The requests are those a TLS proxy passes on."""
 
 import re
 import subprocess
@@ -29,9 +29,9 @@ def post(app, path, origin="https://pta.example.org", **fields):
 
 
 def test_it_passes_djangos_deployment_check(app):
-    check = ["-m", "django", "check", "--deploy", "--fail-level=WARNING", "--settings=pta_site.settings"]
+    check = "-m django check --deploy --fail-level=WARNING --settings=pta_site.settings"
     result = subprocess.run(
-        [sys.executable, *check], env=app.environment, capture_output=True, text=True
+        [sys.executable, *check.split()], env=app.environment, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stderr
 

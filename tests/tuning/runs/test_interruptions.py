@@ -69,6 +69,8 @@ def run(held, app):
 @pytest.fixture
 def ends_well(uninterrupted):
     def check(run):
+        # A killed job would keep its share of the connections for ten more seconds.
+        run.python("job.tuning.endpoint.leases.all().delete()")
         run.release()
         assert run.result() == uninterrupted.expected
         assert run.calls < uninterrupted.calls + REPAID
@@ -177,7 +179,7 @@ def test_one_users_endless_runs_do_not_starve_anothers(
     "deletion",
     [
         "job.tuning.run.delete()",
-        "from pta_site.accounts.data import delete_account as d; d(job.owner)",
+        "from pta_site.accounts.own_data import delete_account as d; d(job.owner)",
     ],
     ids=["run", "owner"],
 )

@@ -1,0 +1,62 @@
+"""Today's code opens a data folder of every format that there has been."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.app import App
+from tests.pta_site.formats.make import CREDENTIAL_KEY, PASSWORD
+from tests.workload import KEY
+
+FORMATS = sorted(Path(__file__).parent.glob("*.sql"))
+USE_IT = """
+from django.test import Client
+from annotators.keys import key_of
+from tuning.runs import queue, worker
+
+for model in apps.get_models():
+    list(model._base_manager.all())
+assert key_of(Endpoint.objects.last()) == key
+owner = User.objects.get()
+assert owner.check_password(password)
+
+client = Client(SERVER_NAME="localhost")
+client.force_login(owner)
+shown = [*Corpus.objects.all(), *Run.objects.all(), *Recommendation.objects.all()]
+pages = ["/", *(each.get_absolute_url() for each in shown)]
+result = {page: client.get(page).status_code for page in pages}
+
+# The checkpoint is read before the run asks for its endpoint, which is switched off here.
+Endpoint.objects.update(enabled=False)
+halfway = Job.objects.get(status="cancelled")
+queue.resume(halfway)
+worker.work()
+halfway.refresh_from_db()
+assert "switched off" in halfway.message, halfway.message
+"""
+
+
+def data_folder(home, dump):
+    with closing(sqlite3.connect(home / "pta.sqlite3")) as database:
+        database.executescript(dump.read_text(encoding="utf-8"))
+    return App(home, PTA_CREDENTIAL_KEYS=CREDENTIAL_KEY)
+
+
+@pytest.mark.parametrize("dump", FORMATS, ids=lambda path: path.stem)
+def test_its_data_is_read_shown_and_resumed(tmp_path, dump):
+    with closing(data_folder(tmp_path, dump)) as app:
+        pages = app.python(USE_IT, key=KEY, password=PASSWORD)
+    assert len(pages) == 6
+    assert set(pages.values()) == {200}, pages
+
+
+def test_data_from_a_newer_version_is_refused_and_left_alone(tmp_path):
+    app = data_folder(tmp_path, FORMATS[-1])
+    with closing(sqlite3.connect(tmp_path / "pta.sqlite3")) as database:
+        with database:
+            database.execute("INSERT INTO django_migrations VALUES (999, 'tuning', '9999_x', '')")
+        before = list(database.iterdump())
+        assert "newer version of PTA" in app.pta("start", "--port=0").stderr
+        assert list(database.iterdump()) == before
