@@ -57,8 +57,7 @@ def import_files(
 
 
 def save_corpus(
-    owner: User, reading: Reading, report: Files = Sequence["UploadedFile[bytes]"]
-Report = lambda _: None, **fields: Any
+    owner: User, reading: Reading, report: Report = lambda _: None, **fields: Any
 ) -> Corpus:
     """All of a reading, or none of it. `fields` are those of `Corpus`, the name at least."""
     corpus = describe(owner, reading, **fields)
