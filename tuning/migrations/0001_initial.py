@@ -516,6 +516,7 @@ class Migration(migrations.Migration):
                     "result",
                     tuning.models.fields.StructField("tuning.search.result.Result", null=True),
                 ),
+                ("gain", tuning.models.fields.StructField("tuning.search.result.Gain", null=True)),
                 ("caveat", models.TextField(blank=True)),
                 ("calls_paid", models.PositiveIntegerField(default=0)),
                 ("annotator_version", models.CharField(blank=True, max_length=200)),
