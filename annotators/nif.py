@@ -22,7 +22,7 @@ _NOT_IN_WIKI = "http://aksw.org/notInWiki/"
 # Namespaces in which N3, GERBIL, FOX and OKE make up names for what no knowledge base has.
 _UNLINKABLE = re.compile(
     r"https?://(aksw\.org/(notInWiki|unknown_entity)|scms\.eu"
-    r"|www\.ontologydesignpatterns\.org/data/oke-challenge)/"
+    r"|www\.ontologydesignpatterns\.org/data/oke-challenge)(/|$)"
 )
 _PROPERTIES = {
     *("isString", "broaderContext", "referenceContext", "topic", "sameAs"),

@@ -58,16 +58,20 @@ class Batch:
         more = Problem("elsewhere", f"{self._unlisted:,} more problems are not listed.")
         return self._problems + [more] * bool(self._unlisted)
 
-    def companion(self, file: File, *bases: str) -> File | None:
-        """The nearest other file with one of these names, which then counts as read."""
+    def nearest(self, file: File, *bases: str) -> File | None:
+        """The nearest other file with one of these names."""
         for base in map(str.lower, bases):
             beside = self._by_name.get(file.name.removesuffix(file.base).lower() + base)
             others = [beside] if beside and beside is not file else self._by_base.get(base, [])
             if others := [other for other in others if other is not file]:
-                nearest = max(others, key=lambda other: len(commonprefix([other.name, file.name])))
-                self.used.add(nearest)
-                return nearest
+                return max(others, key=lambda other: len(commonprefix([other.name, file.name])))
         return None
+
+    def companion(self, file: File, *bases: str) -> File | None:
+        """The same, for a file that is read with this one."""
+        if found := self.nearest(file, *bases):
+            self.used.add(found)
+        return found
 
     def text_for(self, file: File, *bases: str) -> str:
         """The text that the offsets in a file of labels point into."""

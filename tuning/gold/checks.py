@@ -13,6 +13,7 @@ from tuning.gold.batch import Batch, Entry, quoted, refusal
 from tuning.gold.document import Document, Label
 from tuning.gold.offsets import respaced
 
+MAX_DEPTH = 20
 _UNLINKABLE = re.compile(r"<NIL>|NIL[\d_]\w*|NIL|nil|NULL|--NME--|\*null\*|\*NONE\*")
 # Shared by all labels without scores, which saves a third of their memory.
 _NO_SCORES: dict[str, float] = {}
@@ -50,6 +51,8 @@ class Checker:
         if document.has_text and not all(spans.is_sound(document.text, a) for a in document.labels):
             document, unit = spans.recounted(document)
             spans.report_unit(unit, note)
+        if not self.batch.output and spans.look_shifted(document):
+            note("Most labels cut through words, so their offsets may be wrong. They were kept.")
         document = replace(document, labels=self._labels(document, entry))
         if "\0" in document.text:
             note("The text holds NUL characters, which were replaced by spaces.")
@@ -116,16 +119,14 @@ def _check_structure(entry: Entry) -> None:
     part = document.labelled_range
     if part and not (0 <= part[0] <= part[1] and part[0] <= len(document.text)):
         raise refusal(entry.place, "the labelled range is not a part of the text")
-    rooted: set[int] = set()
-    for index, label in enumerate(labels):
+    for label in labels:
         if label.scores and not all(map(isfinite, label.scores.values())):
             raise refusal(entry.place, "a score is not a finite number")
-        if label.parent is None:
-            continue
-        line = {index}
-        while (parent := label.parent) is not None and parent not in rooted:
-            if parent in line or not 0 <= parent < len(labels):
-                raise refusal(entry.place, "a label's parent is not another label of this text")
-            line.add(parent)
-            label = labels[parent]
-        rooted |= line
+        depth = 0
+        while label.parent is not None:
+            depth += 1
+            if not 0 <= label.parent < len(labels) or labels[label.parent].incorrect:
+                raise refusal(entry.place, "a label's parent is not a correct label of this text")
+            if depth > MAX_DEPTH:
+                raise refusal(entry.place, f"labels nest in a circle, or over {MAX_DEPTH} deep")
+            label = labels[label.parent]

@@ -98,6 +98,7 @@ class RecordedOutput(Annotator):
         self.language = language
         self.version = profile.checksum
         self.parameters = _filters(profile)
+        self.namings = profile.namings
         self.gives_offsets = profile.with_offsets > 0
         naming = max(profile.namings, key=profile.namings.__getitem__, default=None)
         self.scheme = cast(Scheme, naming.partition("|")[0]) if naming else None

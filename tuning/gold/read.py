@@ -36,15 +36,10 @@ def read_source(spec: str, **options: Unpack[ReadingOptions]) -> Reading:
     """A file, a folder, an archive or `sample:NAME`."""
     if not spec.startswith("sample:"):
         return read([Path(spec)], **options)
-    # The catalogue reads its files with this module, and only samples need either import.
-    if spec == "sample:wikipedia":
-        from tuning.gold.wikipedia.sample import wikipedia_sample
-
-        return wikipedia_sample(options.get("fragments"))
+    # The catalogue reads its files with this module, and only samples need it.
     from tuning.gold.catalogue import read_sample
 
-    reading = read_sample(spec.removeprefix("sample:"))
-    return drawn(reading, options.get("fragments"), options.get("seed", 0))
+    return read_sample(spec.removeprefix("sample:"), options.get("fragments"))
 
 
 def read(
@@ -66,7 +61,7 @@ def read(
         raise _unrecognised(batch.files)
     for file in batch.files:
         if file not in batch.used:
-            batch.note(file.name, "This file was not read: it holds no labels that PTA recognises.")
+            batch.note(file.name, "This file was not read. If it holds labels, give it on its own.")
     if not documents:
         reasons = "".join(f" {p.place}: {p.message}" for p in batch.problems()[:1])
         raise UserError(f"This was read as {formats[0]}, but holds no texts.{reasons} Add some.")
@@ -119,7 +114,7 @@ def _read_files(
             read_as[stem] = file
             entries = progress.through(file, form.read(file, batch))
             found = checker.documents(entries, form.exact_text)
-            if stem in twins and _repeats(found, documents):
+            if stem in twins and any(d.labels for d in found) and _repeats(found, documents):
                 batch.note(file.name, f"It repeats {twins[stem].name}, and was left out.")
             else:
                 documents += found
@@ -131,7 +126,7 @@ def _repeats(found: list[Document], earlier: list[Document]) -> bool:
     """Whether a file is an earlier one again in another format, as data sets often offer."""
     ids = {document.id for document in earlier} - {None}
     texts = {"".join(document.text.split()) for document in earlier}
-    return all(d.id in ids or "".join(d.text.split()) in texts for d in found)
+    return all(d.id in ids or "".join(d.text.split()) in texts for d in found if d.labels)
 
 
 class _Progress:

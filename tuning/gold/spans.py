@@ -55,9 +55,8 @@ def likeliest_unit(documents: Sequence[Document]) -> str | None:
         plain = _on_edges(document, int)
         fitting += plain
         spans += sum(label.start is not None for label in document.labels)
-        if plain < len(document.labels) or len(documents) > 1:
-            for unit, move in _units(document).items():
-                gains[unit] += _on_edges(document, move) - plain
+        for unit, move in _units(document).items():
+            gains[unit] += _on_edges(document, move) - plain
     for unit, gain in gains.most_common(1):
         if gain * 2 > spans - fitting and fitting + gain >= CONVINCING * spans:
             return unit
@@ -79,6 +78,15 @@ def _on_edges(document: Document, move: Move) -> int:
         for label in document.labels
         if label.start is not None and label.end is not None
     )
+
+
+def look_shifted(document: Document) -> bool:
+    """Whether spans that no mention vouches for mostly cut words, in a script that has spaces."""
+    text, labels = document.text, document.labels
+    if not labels or labels[0].start is None or labels[0].mention or not document.has_text:
+        return False
+    spaced = text.count(" ") * 15 > len(text)
+    return spaced and _on_edges(document, int) * 2 < len(labels)
 
 
 def report_unit(unit: str | None, note: Callable[[str], None]) -> None:

@@ -20,6 +20,7 @@ class Gold(Struct, gc=False):
     entity_id: str | None = None
     id: int | None = None
     parent: int | None = None
+    children: list[int] = []
     optional: bool = False
     # A description, such as "the capital", which is optional too.
     desc: bool = False
@@ -55,25 +56,31 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
     if batch.output and not has_output:
         batch.note(file.name, "It holds no system's output, so its gold labels were read as one.")
     for place, article in records(file, Article):
-        labels = map(_found, article.entity_mentions) if as_output else _gold(article, place)
+        labels = map(_found, article.entity_mentions) if as_output else _gold(article, place, batch)
         part = article.evaluation_span
         part = None if part == (0, len(article.text)) else part
         yield Entry(place, Document(article.text, tuple(labels), text_id(article.id), None, part))
 
 
-def _gold(article: Article, place: str) -> Iterator[Label]:
+def _gold(article: Article, place: str, batch: Batch) -> Iterator[Label]:
     places = {label.id: index for index, label in enumerate(article.labels)}
     for label in article.labels:
-        if label.parent is not None and label.parent not in places:
-            raise refusal(place, f"no label has the id {label.parent}, which is given as a parent")
-        value = next((kind for kind in _VALUES if kind in (label.type, label.entity_id)), None)
-        yield Label(
-            *label.span,
-            entity=_entity(label.entity_id),
-            optional=label.optional or label.desc or bool(value),
-            parent=None if label.parent is None else places[label.parent],
-            type=value,
-        )
+        if not {label.parent, *label.children} - {None} <= places.keys():
+            raise refusal(place, "a label names a parent or a child that is not there")
+        yield _label(label, None if label.parent is None else places[label.parent])
+    # ELEVANT follows `children`, so a child that two labels list stands in for either.
+    for index, label in enumerate(article.labels):
+        for child in (article.labels[places[number]] for number in label.children):
+            if child.parent != label.id:
+                batch.note(place, f"Label {child.id} has two parents, and was put under both.")
+                yield _label(child, index)
+
+
+def _label(label: Gold, parent: int | None) -> Label:
+    value = next((kind for kind in _VALUES if kind in (label.type, label.entity_id)), None)
+    optional = label.optional or label.desc or bool(value)
+    entity = _entity(label.entity_id)
+    return Label(*label.span, entity=entity, optional=optional, parent=parent, type=value)
 
 
 def _found(found: Found) -> Label:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tuning.gold.batch import Batch, quoted
 from tuning.gold.columns import LABELLING, LISTS, Columns, Table, UnclearColumns, fault, guess_roles
 from tuning.gold.formats.cells import VERDICTS
-from tuning.gold.formats.sheets import Row, known_columns
+from tuning.gold.formats.sheets import Row, filled, is_header, known_columns
 
 SHOWN_ROWS, SHOWN_CHARACTERS = 6, 200
 
@@ -56,13 +56,12 @@ def lay_out(name: str, top: list[Row], batch: Batch) -> Layout:
 
 
 def _table_start(rows: list[list[str]]) -> int:
-    """The most telling row, or else the first that is not a title of one cell."""
-    known = [known_columns(row) for row in rows]
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    first = next((i for i, count in enumerate(filled) if count > 1), 0)
-    if max(known) > 1 or (max(known) and max(filled) == 1):
-        return known.index(max(known))
-    return 0 if known[0] else first
+    """The header, or else the first row that is not a title of one cell."""
+    for test in (is_header, lambda row: known_columns(row) or filled(row) > 1):
+        for index, row in enumerate(rows):
+            if test(row):
+                return index
+    return 0
 
 
 def _guess(rows: list[list[str]]) -> Columns:

@@ -1,6 +1,5 @@
 """A file of keywords for each file of text: LIAAD's zips, and Hulth's Inspec."""
 
-import re
 from collections.abc import Iterator
 
 from tuning.gold.batch import Batch, Entry, Format
@@ -17,12 +16,9 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
         file = free
     content = file.text()
     lines = content.strip().splitlines()
-    # Hulth's phrases wrap across lines; elsewhere a line is a phrase, even with a semicolon in it.
-    if file.suffix in (_FREE, _CONTROLLED):
-        lines = content.split(";")
-    elif len(lines) == 1:
-        lines = re.split(";" if ";" in content else r",\s", content)
-    labels = tuple(Label(mention=line) for line in lines if line.strip())
+    # Hulth's phrases wrap across lines. Among several lines, each is a phrase, semicolons and all.
+    phrases = content.split(";") if file.suffix in (_FREE, _CONTROLLED) or len(lines) < 2 else lines
+    labels = tuple(Label(mention=phrase) for phrase in phrases if phrase.strip())
     source = batch.companion(file, f"{file.stem}.txt", f"{file.stem}.abstr", file.stem)
     if not source and not batch.output:
         batch.note(file.name, f"There is no text {file.stem}.txt for these keywords.")

@@ -12,7 +12,7 @@ from itertools import islice
 from annotators.errors import UserError
 from tuning.gold import limits
 from tuning.gold.batch import refusal
-from tuning.gold.columns import guess_roles
+from tuning.gold.columns import fault, guess_roles
 from tuning.gold.files import File
 from tuning.spreadsheet import unguarded
 
@@ -34,6 +34,15 @@ def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
 
 def known_columns(cells: list[str]) -> int:
     return len(set(guess_roles(cells)) - {""})
+
+
+def filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def is_header(cells: list[str]) -> bool:
+    known = known_columns(cells)
+    return known > 1 and (known * 2 >= filled(cells) or not fault(guess_roles(cells)))
 
 
 def first_rows(file: File, delimiter: str) -> list[list[str]]:

@@ -14,6 +14,8 @@ from tuning.gold.formats import cells, sheets
 from tuning.gold.formats.header import Layout, lay_out
 from tuning.gold.formats.sheets import Row
 
+SUFFIXES = (".csv", ".tsv", ".tab")
+
 
 class Text(Struct):
     place: str
@@ -28,13 +30,19 @@ def has_header(file: File) -> bool:
     if file.workbook:
         return True
     rows = sheets.first_rows(file, sheets.separator(file))
-    return any(sheets.known_columns(row) > 1 and max(map(len, row)) < 60 for row in rows)
+    for row in rows:
+        if sheets.is_header(row):
+            return True
+        # Only a title or a remark may stand above the header.
+        if sheets.filled(row) > 2 and file.suffix not in SUFFIXES:
+            break
+    return False
 
 
 def is_table(file: File) -> bool:
     lines = [line for line in file.head.split("\n")[: sheets.TOP] if line.strip()]
     tabbed = all("\t" in line.strip() for line in lines)
-    return bool(lines) and (file.suffix in (".csv", ".tsv", ".tab") or tabbed)
+    return bool(lines) and (file.suffix in SUFFIXES or tabbed)
 
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:

@@ -1,0 +1,73 @@
+"""Plain text, with `[[Title]]` or `[[Title|words]]` for labels, or with no labels at all."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from tuning.gold.batch import Batch, Entry, Format, refusal
+from tuning.gold.document import Document, Label
+from tuning.gold.files import File
+
+# As on Wikipedia, letters right after a link belong to its words: [[bus]]es.
+_LINK = re.compile(r"\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]([a-z]*)")
+_NOT_AN_ARTICLE = re.compile(r"\s*(file|image|category):", re.I)
+
+
+def read(file: File, batch: Batch) -> Iterator[Entry]:
+    # Among several files each is one text. Alone, a file holds many.
+    if len(batch.files) > 1:
+        yield _entry(file.name, file.stream().read().strip(), file.stem, batch)
+    else:
+        yield from (_entry(place, source, None, batch) for place, source in _texts(file))
+
+
+def _texts(file: File) -> Iterator[tuple[str, str]]:
+    """A text a line, but a paragraph that is wrapped in mid-sentence stays whole."""
+    lines = ((place, line.strip()) for place, line in file.lines())
+    blocks = [list(block) for filled, block in groupby(lines, lambda one: bool(one[1])) if filled]
+    for block in blocks:
+        if len(blocks) > 1 and any(_runs_on(a, b) for (_, a), (_, b) in pairwise(block)):
+            yield block[0][0], "\n".join(line for _, line in block)
+        else:
+            yield from block
+
+
+def _runs_on(line: str, following: str) -> bool:
+    return len(line) > 50 and line[-1] not in ".!?" and following.lstrip("[")[:1].islower()
+
+
+def _entry(place: str, source: str, name: str | None, batch: Batch) -> Entry:
+    before, *rest = _LINK.split(source)
+    parts, labels, end = [before], [], len(before)
+    for title, words, trail, after in zip(*[iter(rest)] * 4, strict=True):
+        if _NOT_AN_ARTICLE.match(title):
+            batch.note(place, "A link to a file or a category was left out.")
+            mention = ""
+        else:
+            mention = (words or title).strip() + trail
+            labels.append(Label(end, end + len(mention), mention, title))
+        parts += [mention, after if mention else trail + after]
+        end += len(mention) + len(parts[-1])
+    text = "".join(parts)
+    if "[[" in text:
+        raise refusal(place, "a link that opens with [[ is not closed with ]], or holds another")
+    return Entry(place, Document(text, tuple(labels), name))
+
+
+def recognises(file: File) -> bool:
+    if not file.head or file.head.startswith(("<", "%PDF", "{\\rtf")):
+        return False
+    return file.suffix in ("", ".txt", ".text", ".md", ".wiki", ".abstr") or has_links(file)
+
+
+def has_links(file: File) -> bool:
+    return bool(_LINK.search(file.head))
+
+
+WIKI_LINKS = Format(
+    "Text with wiki links",
+    lambda file: recognises(file) and has_links(file),
+    read,
+    last_resort=True,
+)
+UNLABELLED = Format("Plain text", recognises, read, last_resort=True)

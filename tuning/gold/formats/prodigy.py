@@ -1,0 +1,73 @@
+"""Prodigy's JSON Lines: a task a line, so that one text may come several times."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from annotators.entities import NIL
+from tuning.gold.batch import Batch, Entry, Format, refusal
+from tuning.gold.document import SCORE, Document, Label
+from tuning.gold.files import File
+from tuning.gold.formats.records import has, records
+from tuning.gold.names import entity_or_type
+
+
+class Span(Struct, gc=False):
+    start: int
+    end: int
+    text: str | None = None
+    label: str = ""
+    kb_id: str | None = None
+    score: float | None = None
+    answer: str | None = None
+
+
+class Task(Struct, gc=False):
+    text: str
+    spans: list[Span] | None = None
+    # The options that were chosen as the span's entity.
+    accept: list[str | int] = []
+    answer: str = "accept"
+
+
+def read(file: File, batch: Batch) -> Iterator[Entry]:
+    texts: dict[str, tuple[str, list[Label], list[str]]] = {}
+    for place, task in records(file, Task):
+        spans = task.spans or []
+        if task.answer == "ignore" or (task.answer == "reject" and len(spans) != 1):
+            why = "ignored" if task.answer == "ignore" else "rejected without naming one span"
+            batch.note(place, f"This task was left out with its spans: it was {why}.")
+            continue
+        if task.accept and len(spans) != 1:
+            raise refusal(place, f"an entity was chosen, but for {len(spans)} spans, not for one")
+        _, labels, places = texts.setdefault(task.text, (place, [], []))
+        for span in spans:
+            labels += _labels(span, task, len(labels), batch.output)
+        places += [place] * (len(labels) - len(places))
+    for text, (place, labels, places) in texts.items():
+        yield Entry(place, Document(text, tuple(labels)), places)
+
+
+def _labels(span: Span, task: Task, head: int, output: bool) -> list[Label]:
+    linked, kind = entity_or_type(span.label)
+    wrong = "reject" in (task.answer, span.answer)
+    return [
+        Label(
+            span.start,
+            span.end,
+            span.text,
+            NIL if name and name.startswith("NIL_") else name,
+            scores={SCORE: span.score} if output and span.score is not None else {},
+            incorrect=wrong,
+            parent=head if number and not wrong else None,
+            type=kind,
+        )
+        for number, name in enumerate(list(map(str, task.accept)) or [span.kb_id or linked])
+    ]
+
+
+def recognises(file: File) -> bool:
+    return has(file, "text", "spans") or has(file, "text", "_task_hash")
+
+
+FORMAT = Format("Prodigy JSON Lines", recognises, read, exact_text=True)

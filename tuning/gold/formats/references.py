@@ -1,0 +1,46 @@
+"""One JSON object of keyword references: for each id, keywords, each with its spellings."""
+
+import re
+from collections.abc import Iterator
+
+from tuning.gold.batch import Batch, Entry, Format, quoted
+from tuning.gold.document import Document, Label, missing_text
+from tuning.gold.files import File
+from tuning.gold.formats.records import records, sample
+
+References = dict[str, list[str | list[str]]]
+
+
+def read(file: File, batch: Batch) -> Iterator[Entry]:
+    # Nothing in the file says so, and such files are all named alike.
+    stemmed = "stem" in re.split(r"[\W_]", file.stem.lower().replace("stemmed", "stem"))
+    if better := _preferred(file, batch):
+        batch.note(file.name, f"It was left out for {better.base}, which labels the same texts.")
+        return
+    for _, references in records(file, References):
+        for name, keywords in references.items():
+            labels: list[Label] = []
+            for keyword in keywords:
+                head = len(labels)
+                for spelling in [keyword] if isinstance(keyword, str) else keyword:
+                    parent = head if head < len(labels) else None
+                    labels.append(Label(mention=spelling, stemmed=stemmed, parent=parent))
+            source = batch.companion(file, f"{name}.txt", f"{name}.abstr")
+            text = source.text() if source else missing_text(name)
+            yield Entry(f"{file.name}, text {quoted(name)}", Document(text, tuple(labels), name))
+
+
+def _preferred(file: File, batch: Batch) -> File | None:
+    """Keywords as they were written go before stemmed ones, and free before controlled."""
+    name = file.base.lower()
+    return batch.nearest(file, name.replace(".stem.", "."), name.replace(".contr.", ".uncontr."))
+
+
+def recognises(file: File) -> bool:
+    return len(found := sample(file)) == 1 and all(
+        isinstance(value, list) and key not in ("annotations", "labels")
+        for key, value in found[0].items()
+    )
+
+
+FORMAT = Format("Keyword references in JSON", recognises, read, last_resort=True)
