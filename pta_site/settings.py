@@ -45,6 +45,8 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "django_rq",
+    # For its OpenAPI page's assets, which would else come from a CDN.
+    "ninja",
     "pta_site",
     "annotators",
     "tuning",

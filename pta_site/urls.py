@@ -1,9 +1,11 @@
 from django.urls import include, path
 
 from pta_site import error_pages, health
+from pta_site.api import routes
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
+    path("api/", routes.urls),
     path("", include("pta_site.accounts.urls")),
     path("", include("annotators.urls")),
     path("", include("tuning.urls")),

@@ -16,11 +16,17 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
-// A slider's value shows in its <output>.
-document.addEventListener("input", ({ target }) => {
-  const output = target.id && document.querySelector(`output[for="${target.id}"]`);
-  if (output) output.value = target.value;
-});
+// A slider moves over the places of its values, and shows the value in its <output>.
+function showSliders() {
+  for (const slider of document.querySelectorAll("input[data-values]")) {
+    const value = slider.dataset.values.split(" ")[slider.value];
+    slider.setAttribute("aria-valuetext", value);
+    document.querySelector(`output[for="${CSS.escape(slider.id)}"]`).value = value;
+  }
+}
+document.addEventListener("input", showSliders);
+document.addEventListener("htmx:load", showSliders);
+showSliders();
 
 for (const link of document.querySelectorAll(".top nav a, .tabs a")) {
   if (location.pathname.startsWith(link.pathname)) link.setAttribute("aria-current", "page");

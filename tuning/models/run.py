@@ -10,7 +10,7 @@ from tuning.models.job import Job
 from tuning.models.sharing import Shareable
 from tuning.scoring.modes import Matching
 from tuning.search.options import Options
-from tuning.search.result import Progress, Result
+from tuning.search.result import Gain, Progress, Result
 
 Parameters = tuple[Parameter, ...]
 Texts = list[str]
@@ -62,6 +62,10 @@ class Tuning(AnnotatorChoice):
     inherited = StructField[Texts]("tuning.models.run.Texts", default=list)
     progress = StructField[Progress | None]("tuning.search.result.Progress", null=True)
     result = StructField[Result | None]("tuning.search.result.Result", null=True)
+    # The result's, for lists that need no more of it.
+    gain = StructField[Gain | None]("tuning.search.result.Gain", null=True)
+    # What a reader has to know about this annotator on this gold standard.
+    caveat = models.TextField(blank=True)
     calls_paid = models.PositiveIntegerField(default=0)
     annotator_version = models.CharField(max_length=200, blank=True)
     pta_version = models.CharField(max_length=20, blank=True)

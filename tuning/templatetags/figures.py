@@ -3,9 +3,11 @@
 from django.template import Library
 
 from annotators.entities import entity_name
+from tuning.wording import settings_line
 
 register = Library()
 register.filter("entity", entity_name)
+register.filter("settings", settings_line)
 
 
 @register.filter

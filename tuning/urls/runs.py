@@ -1,8 +1,38 @@
 from django.urls import path
 
 from tuning.views import jobs, plotly
+from tuning.views.runs import recommendations, showing, starting, trying
 
 urlpatterns = [
+    path("", showing.home, name="home"),
+    path("runs/new/", starting.new, name="run-new"),
+    path("runs/new/estimate/", starting.estimate, name="run-estimate"),
+    path("runs/sample/", starting.sample, name="run-sample"),
+    path("runs/<int:run_id>/", showing.run, name="run"),
+    path("runs/<int:run_id>/report/", showing.report, name="run-report"),
+    path("runs/<int:run_id>/share/", showing.share, name="run-share"),
+    path("runs/<int:run_id>/delete/", showing.delete, name="run-delete"),
+    path("tunings/<int:tuning_id>/live/", showing.live, name="tuning-live"),
+    path("shared/runs/<slug:token>/", showing.shared, name="shared-run"),
+    path("recommendations/", recommendations.overview, name="recommendations"),
+    path("recommendations/<int:entry_id>/", recommendations.detail, name="recommendation"),
+    path(
+        "recommendations/<int:entry_id>/json/",
+        recommendations.download,
+        name="recommendation-download",
+    ),
+    path(
+        "recommendations/<int:entry_id>/choose/",
+        recommendations.choose,
+        name="recommendation-choose",
+    ),
+    path(
+        "recommendations/<int:entry_id>/delete/",
+        recommendations.delete,
+        name="recommendation-delete",
+    ),
+    path("try/", trying.page, name="try"),
+    path("try/<slug:name>/", trying.annotate, name="try-annotate"),
     path("jobs/<int:job_id>/", jobs.status, name="job"),
     path("jobs/<int:job_id>/cancel/", jobs.cancel, name="job-cancel"),
     path("jobs/<int:job_id>/resume/", jobs.resume, name="job-resume"),

@@ -1,0 +1,1 @@
+"""The JSON API, for pipelines. It calls the same functions as the pages."""

@@ -1,0 +1,181 @@
+from pathlib import PurePath
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import File, Form, NinjaAPI, Status, UploadedFile
+from ninja.errors import HttpError
+from ninja.security import HttpBearer
+
+from annotators.errors import UserError
+from pta_site import __version__
+from pta_site.accounts.tokens import user_for_token
+from pta_site.api import schemas
+from tuning import recommending
+from tuning.gold.columns import Columns
+from tuning.launching import launch, usual_effort
+from tuning.library import import_files
+from tuning.models.corpus import Corpus
+from tuning.models.recommendation import Recommendation
+from tuning.models.run import Run
+from tuning.search.options import BUDGETS, Options
+from tuning.sources import choice_key, choices
+from tuning.views.navigation import UserRequest
+from tuning.wording import result_json
+
+PROBLEMS_LISTED = 100
+Json = dict[str, Any]
+
+
+class PersonalToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        user = user_for_token(token)
+        if user:
+            request.user = user
+        return user
+
+
+api = NinjaAPI(
+    title="PTA",
+    version=__version__,
+    description="Make a token on your account page, and send it as `Authorization: Bearer TOKEN`.",
+    auth=PersonalToken(),
+    docs_url="/docs/",
+    urls_namespace="api",
+)
+
+
+@api.exception_handler(UserError)
+def refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=400)
+
+
+@api.get("/annotators", response=list[schemas.Annotator])
+def list_annotators(request: UserRequest) -> list[Json]:
+    """Those that you may tune, your recorded outputs included."""
+    return [{"name": choice_key(one), "title": str(one)} for one in choices(request.user)]
+
+
+@api.get("/gold", response=list[schemas.Gold])
+def list_gold(request: UserRequest) -> list[Json]:
+    return [_gold(corpus) for corpus in Corpus.objects.of(request.user)]
+
+
+@api.post("/gold", response={201: schemas.CheckedGold, 400: schemas.Message})
+def upload_gold(
+    request: UserRequest, file: File[list[UploadedFile]], about: Form[schemas.Upload]
+) -> Status[Json]:
+    """Saves a gold standard or a recorded output, in any format that the pages take."""
+    roles = tuple(role.strip(" -").lower() for role in about.columns.split(","))
+    corpus = import_files(
+        request.user,
+        file,
+        name=_plain(about.name) or PurePath(str(file[0].name)).stem[:200],
+        domain=_plain(about.domain),
+        kind=about.kind,
+        language=about.language or None,
+        columns=Columns(roles) if about.columns else None,
+    )
+    problems = [row.problem for row in corpus.problems.all()[:PROBLEMS_LISTED]]
+    checks = {"problem_count": corpus.problems.count(), "problems": problems}
+    return Status(201, _gold(corpus) | checks)
+
+
+@api.post("/runs", response={201: schemas.Run, 400: schemas.Message})
+def start_run(request: UserRequest, asked: schemas.NewRun) -> Status[Json]:
+    gold = get_object_or_404(Corpus.objects.of(request.user).gold(), pk=asked.gold)
+    offered = {choice_key(one): one for one in choices(request.user)}
+    if unknown := set(asked.annotators) - set(offered):
+        raise UserError(
+            f"You have no annotator {min(unknown)!r}. Choose from {', '.join(offered)}."
+        )
+    chosen = [one for key, one in offered.items() if key in asked.annotators]
+    budget = asked.budget
+    if budget is None and asked.preset == "default":
+        budget = BUDGETS[usual_effort(chosen)]
+    variants = tuple(dict.fromkeys(asked.variants))
+    options = Options(asked.preset, variants, budget, asked.seed, asked.beta)
+    run = launch(
+        request.user,
+        gold,
+        _plain(asked.domain),
+        chosen,
+        options,
+        asked.match,
+        asked.whole_words,
+        asked.from_saved,
+    )
+    return Status(201, _run(request, run))
+
+
+@api.get("/runs/{int:run_id}", response=schemas.Run)
+def read_run(request: UserRequest, run_id: int) -> Json:
+    """Ask again until `active` is false."""
+    return _run(request, get_object_or_404(Run, pk=run_id, owner=request.user))
+
+
+@api.get("/recommendations", response=list[schemas.Recommendation])
+def list_recommendations(request: UserRequest, domain: str = "") -> list[Json]:
+    """The current one for each annotator, in one domain or in all."""
+    current = Recommendation.objects.filter(owner=request.user, current=True)
+    if domain:
+        current = current.filter(domain=recommending.usual_spelling(request.user, _plain(domain)))
+    entries = current.select_related("endpoint", "output").defer("shaped_by")
+    return [recommending.as_json(entry) for entry in entries]
+
+
+@api.get("/recommendation", response={200: schemas.Recommendation, 404: schemas.Message})
+def read_recommendation(request: UserRequest, domain: str, annotator: str) -> Json:
+    """A domain's current settings for one annotator."""
+    for entry in list_recommendations(request, domain) if domain else []:
+        if entry["annotator"] == annotator:
+            return entry
+    raise HttpError(404, "That annotator has no current recommendation for that domain.")
+
+
+def _gold(corpus: Corpus) -> Json:
+    return {
+        "id": corpus.pk,
+        "name": str(corpus),
+        "domain": corpus.domain,
+        "kind": corpus.kind,
+        "format": corpus.format,
+        "documents": corpus.profile.texts,
+        "annotations": corpus.profile.labels,
+        "checksum": corpus.profile.checksum,
+    }
+
+
+def _run(request: HttpRequest, run: Run) -> Json:
+    tunings = run.tunings.select_related("job", "endpoint", "output").defer("inherited", "progress")
+    return {
+        "id": run.pk,
+        "domain": run.domain,
+        "page": request.build_absolute_uri(run.get_absolute_url()),
+        "active": any(tuning.job.active for tuning in tunings),
+        "tunings": [
+            {
+                "annotator": choice_key(tuning.annotator) if tuning.annotator else tuning.title,
+                "status": tuning.job.status,
+                "message": tuning.job.message,
+                "fraction": tuning.job.fraction,
+                "calls_paid": tuning.calls_paid,
+                "result": tuning.result and result_json(tuning.title, tuning.result, tuning.caveat),
+            }
+            for tuning in tunings
+        ],
+    }
+
+
+def _plain(name: str) -> str:
+    """A name on one line, without characters that a database would refuse."""
+    return " ".join("".join(c if c.isprintable() else " " for c in name).split())
+
+
+urls = api.urls
+# A token stands in for the login here.
+for pattern in urls[0]:
+    assert pattern.callback
+    login_not_required(pattern.callback)

@@ -1,0 +1,98 @@
+from typing import Any, Literal
+
+from ninja import Field, Schema
+from pydantic import ConfigDict
+
+from annotators.parameters import Value
+from tuning.scoring.modes import Mode
+from tuning.search.options import Options, Preset
+
+USUAL = Options()
+
+
+class Message(Schema):
+    detail: str
+
+
+class Upload(Schema):
+    name: str = Field("", max_length=200, description="By default, the first file's name.")
+    domain: str = Field("", max_length=100)
+    kind: Literal["gold", "output"] = "gold"
+    language: str = Field("", description="The Wikipedia of bare titles, such as de.")
+    columns: str = Field("", description="What a spreadsheet's columns hold: text,-,entity.")
+
+
+class Gold(Schema):
+    id: int
+    name: str
+    domain: str
+    kind: str
+    format: str
+    documents: int
+    annotations: int
+    checksum: str
+
+
+class Problem(Schema):
+    place: str
+    message: str
+
+
+class CheckedGold(Gold):
+    problem_count: int
+    problems: list[Problem] = Field(description="The first hundred.")
+
+
+class Annotator(Schema):
+    name: str
+    title: str
+
+
+class NewRun(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+    gold: int
+    annotators: list[str] = Field(examples=[["wiki-linker"]])
+    domain: str = Field("", max_length=100, description="By default, the gold standard's.")
+    preset: Preset = USUAL.preset
+    budget: int | None = Field(None, description="The most calls for each annotator.")
+    variants: list[str] = list(USUAL.variants)
+    seed: int = USUAL.seed
+    beta: float = USUAL.beta
+    match: Mode | None = None
+    whole_words: bool = False
+    from_saved: bool = Field(False, description="Start from the current recommendations.")
+
+
+class Tuning(Schema):
+    annotator: str
+    status: str
+    message: str
+    fraction: float
+    calls_paid: int
+    result: dict[str, Any] | None = Field(description="As `pta tune --json` prints it.")
+
+
+class Run(Schema):
+    id: int
+    domain: str
+    page: str
+    active: bool = Field(description="Whether any of its work is still to come by itself.")
+    tunings: list[Tuning]
+
+
+class Filter(Schema):
+    field: str
+    keep: str
+    value: Value
+
+
+class Recommendation(Schema):
+    domain: str
+    annotator: str | None
+    title: str
+    parameters: dict[str, Value]
+    request: dict[str, Value] = Field(description="What to send to the annotator.")
+    filters: list[Filter] = Field(description="What to apply to its reply.")
+    evidence: dict[str, Any]
+    created: str

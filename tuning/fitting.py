@@ -1,0 +1,36 @@
+"""Whether annotators can be scored against a gold standard, found out before any call."""
+
+from collections.abc import Sequence
+
+from annotators.base import Annotator
+from annotators.entities import Resolve, resolve_nothing
+from annotators.errors import UserError
+from annotators.wikipedia.naming import common_naming
+from tuning.gold.outputs import RecordedOutput
+from tuning.gold.profile import Profile
+from tuning.scoring.modes import LINKING, Matching, Mode, choose_matching
+
+
+def fit(
+    gold: Profile,
+    language: str,
+    annotators: Sequence[Annotator],
+    mode: Mode | None = None,
+    whole_words: bool = False,
+) -> Matching:
+    """The one matching for all of them."""
+    if gold.without_text and not all(isinstance(one, RecordedOutput) for one in annotators):
+        raise UserError(
+            f"{gold.without_text:,} of this gold standard's entries have labels but no text, so "
+            "an annotator has nothing to read. Use a recorded output, or a file with the texts."
+        )
+    matching = choose_matching(gold, annotators, mode, whole_words, language)
+    for annotator in annotators:
+        resolver(gold, annotator, matching)
+    return matching
+
+
+def resolver(gold: Profile, annotator: Annotator, matching: Matching) -> Resolve:
+    if matching.mode not in LINKING:
+        return resolve_nothing
+    return common_naming([gold, annotator], matching.language)

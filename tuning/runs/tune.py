@@ -1,0 +1,112 @@
+"""The job that tunes one annotator of a run."""
+
+from collections.abc import Sequence
+
+from django.db.models import F
+from msgspec.structs import replace
+
+from annotators.annotation import Annotation, Call, Rejection
+from annotators.errors import UserError
+from annotators.local.wiki_linker import caveat
+from annotators.parameters import Settings, request_values
+from pta_site import __version__
+from tuning import recommending
+from tuning.fitting import resolver
+from tuning.mistakes.storing import store_review
+from tuning.models.run import Tuning
+from tuning.runs.claim import Claim
+from tuning.search.result import Progress, Result
+from tuning.search.tune import Problem, tune
+from tuning.sources import Source
+
+
+def work(claim: Claim) -> None:
+    tuning = Tuning.objects.select_related("run__gold", "run__owner").get(job=claim.job)
+    claim.report("Reading the gold standard", claim.job.fraction)
+    job = TuningJob(claim, tuning)
+    try:
+        result = job.search()
+        job.keep_mistakes(result)
+    finally:
+        job.count_paid_calls()
+    with claim.finishing():
+        job.row.update(
+            result=result,
+            gain=result.gain,
+            progress=None,
+            caveat=caveat(job.annotator, tuning.run.gold.format),
+            pta_version=__version__,
+        )
+        # An admin may have deleted the endpoint since the last call.
+        tuning.refresh_from_db(fields=["endpoint", "output"])
+        recommending.record(tuning, result)
+
+
+class TuningJob:
+    def __init__(self, claim: Claim, tuning: Tuning) -> None:
+        if tuning.annotator is None:
+            raise UserError(f"{tuning.title} has been deleted. Start a run with another annotator.")
+        self.claim, self.tuning, self.run = claim, tuning, tuning.run
+        self.row = Tuning.objects.filter(pk=tuning.pk)
+        self.documents = self.run.gold.documents()
+        self.source = Source(tuning.annotator, self.documents, self.run.owner, self._still_working)
+        self.annotator = self.source.annotator
+        self.resolve = resolver(self.run.gold.profile, self.annotator, self.run.matching)
+        self._phase, self._fraction, self._counted = "Searching", claim.job.fraction, 0
+
+    def search(self) -> Result:
+        problem = Problem(
+            self.documents,
+            self.annotator.parameters,
+            self.run.matching,
+            self.source.fetch,
+            self.resolve,
+            frozenset(self.tuning.inherited),
+        )
+        # What one version of an annotator answered says nothing about another.
+        same_version = self.tuning.annotator_version == self.annotator.version
+        checkpoint = self.claim.checkpoint() if same_version else None
+        options = replace(self.run.options, start=self.tuning.start)
+        return tune(problem, options, checkpoint, self._save)
+
+    def keep_mistakes(self, result: Result) -> None:
+        """Every held-out reply is in the store by now, so this makes no call."""
+        self._phase, self._fraction = "Listing the mistakes", 1
+        self._still_working()
+        sides: dict[str, dict[int, list[Annotation]]] = {"Default": {}, "Recommended": {}}
+        for fold in result.folds:
+            sides["Default"] |= self._annotations(fold.texts, result.default.parameters)
+            sides["Recommended"] |= self._annotations(fold.texts, fold.recommended)
+        store_review(self.claim, self.tuning, self.run.gold, self.run.matching, sides, self.resolve)
+
+    def count_paid_calls(self) -> None:
+        """Needs no claim: calls were paid for even by a worker that has just lost its job."""
+        if fresh := self.source.paid - self._counted:
+            self.row.filter(result__isnull=True).update(calls_paid=F("calls_paid") + fresh)
+            self._counted += fresh
+
+    def _annotations(
+        self, places: Sequence[int], settings: Settings
+    ) -> dict[int, list[Annotation]]:
+        request = request_values(self.annotator.parameters, settings)
+        replies = self.source.fetch([Call(request, self.documents[i].text) for i in places])
+        return {
+            place: self.annotator.keep(reply, settings)
+            for place, reply in zip(places, replies, strict=True)
+            if not isinstance(reply, Rejection)
+        }
+
+    def _still_working(self) -> None:
+        self.claim.report(self._phase, self._fraction)
+        self.count_paid_calls()
+
+    def _save(self, checkpoint: bytes, progress: Progress) -> None:
+        self._phase, self._fraction = progress.phase, progress.fraction
+        self._still_working()
+        with self.claim.writing():
+            self.claim.save(checkpoint)
+            self.row.update(
+                progress=progress,
+                parameters=self.annotator.parameters,
+                annotator_version=self.annotator.version,
+            )

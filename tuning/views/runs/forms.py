@@ -1,0 +1,150 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.utils.html import format_html
+
+from annotators.models import Endpoint
+from tuning.models.corpus import Corpus
+from tuning.recommending import LONGEST_DOMAIN
+from tuning.scoring.modes import MODES
+from tuning.search.options import BUDGETS, VARIANTS, Genetics, Options
+from tuning.sources import Choice, choice_key, choices
+from tuning.wording import GENETICS
+
+SAMPLE = "sample"
+PAPER = "paper"
+USUAL = Options()
+
+
+def explained(name: str, hint: str) -> str:
+    return format_html('{} <span class="hint">{}</span>', name, hint)
+
+
+class RunForm(forms.Form):
+    gold = forms.ChoiceField(
+        label="Gold standard",
+        help_text="Your texts, with the annotations that you want for them.",
+        error_messages={"invalid_choice": "That gold standard is gone. Choose another."},
+    )
+    domain = forms.CharField(
+        required=False,
+        max_length=LONGEST_DOMAIN,
+        help_text="The kind of text, such as “news”. The best settings are saved under this name. "
+        "Leave it empty for the gold standard's own.",
+        widget=forms.TextInput({"list": "domains"}),
+    )
+    annotators = forms.MultipleChoiceField(
+        help_text="The programs whose settings you want to improve. Each is tuned separately.",
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={
+            "required": "Choose at least one annotator.",
+            "invalid_choice": "One of these is no longer available to you. Choose again.",
+        },
+    )
+    effort = forms.ChoiceField(choices=[(name, name) for name in (*BUDGETS, PAPER)])
+    from_saved = forms.BooleanField(
+        required=False,
+        label="Start from my saved recommendation for this domain, where I have one",
+    )
+    variants = forms.MultipleChoiceField(
+        label="Fitness variants",
+        help_text="Gold standards are rarely complete. Each variant treats the annotations that "
+        "yours does not list in its own way. All share the same calls, so keep them if in doubt.",
+        choices=[(name, explained(name.title(), aim)) for name, aim in VARIANTS.items()],
+        initial=list(VARIANTS),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Choose at least one variant."},
+    )
+    mode = forms.ChoiceField(
+        label="An annotation matches a label when",
+        required=False,
+        choices=[("", "(chosen to suit the gold standard)"), *MODES.items()],
+    )
+    whole_words = forms.BooleanField(
+        required=False, label="Widen to whole words first, so that “Albert” matches “Albert's”"
+    )
+    beta = forms.FloatField(
+        label="Weight of recall (β)",
+        initial=USUAL.beta,
+        help_text="2 prefers finding more; 0.5 prefers fewer mistakes.",
+    )
+    reward_weight = forms.FloatField(
+        label="Weight of the reward (δc)",
+        initial=USUAL.reward_weight,
+        help_text="0 to 1. The penalty weighs the rest.",
+    )
+    two_class = forms.NullBooleanField(
+        label="Penalise only known mistakes",
+        help_text="Needs labels marked incorrect.",
+        widget=forms.Select(
+            choices=[("", "When enough are known"), ("true", "Yes"), ("false", "No")]
+        ),
+    )
+    seed = forms.IntegerField(initial=USUAL.seed, help_text="The same seed gives the same result.")
+
+    def __init__(self, user: User, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.golds: dict[str, Corpus | None] = {
+            str(gold.pk): gold for gold in Corpus.objects.of(user).gold()
+        }
+        if not any(gold and gold.sample == "wikipedia" for gold in self.golds.values()):
+            self.golds[SAMPLE] = None
+        self.offered = {choice_key(choice): choice for choice in choices(user)}
+        self._offer("gold", {key: _gold_label(gold) for key, gold in self.golds.items()})
+        self._offer("annotators", {key: _label(one) for key, one in self.offered.items()})
+        for name, (label, meaning) in GENETICS.items():
+            usual = getattr(USUAL.genetics, name)
+            number = forms.FloatField if isinstance(usual, float) else forms.IntegerField
+            self.fields[name] = number(label=label, help_text=meaning, initial=usual)
+
+    def _offer(self, name: str, labels: dict[str, str]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(labels.items())
+
+    @property
+    def gold_standard(self) -> Corpus | None:
+        """None for the built-in sample, until the user has a copy."""
+        return self.golds.get(self["gold"].value())
+
+    @property
+    def chosen(self) -> list[Choice]:
+        return [one for key, one in self.offered.items() if key in self["annotators"].value()]
+
+    @property
+    def scoring_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("beta", "reward_weight", "two_class", "seed")]
+
+    @property
+    def genetics_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in GENETICS]
+
+    @property
+    def folded_errors(self) -> bool:
+        folded = [self["variants"], self["mode"], *self.scoring_fields, *self.genetics_fields]
+        return any(field.errors for field in folded)
+
+    def options(self, effort: str) -> Options:
+        """As far as the form has been filled in well."""
+        given = getattr(self, "cleaned_data", {})
+        numbers = ("beta", "reward_weight", "two_class", "seed")
+        return Options(
+            preset="paper" if effort == PAPER else "default",
+            budget=BUDGETS.get(effort),
+            variants=tuple(given.get("variants", VARIANTS)),
+            genetics=Genetics(**{name: given[name] for name in GENETICS if name in given}),
+            **{name: given[name] for name in numbers if name in given},
+        )
+
+
+def _gold_label(gold: Corpus | None) -> str:
+    return f"{gold} – {gold.profile.texts:,} texts" if gold else "The built-in Wikipedia sample"
+
+
+def _label(choice: Choice) -> str:
+    if not isinstance(choice, Endpoint):
+        return explained(str(choice), "your recorded output")
+    gives = "finds keywords" if choice.annotator().task == "KW" else "links names and concepts"
+    place = "built in" if choice.built_in else choice.host if choice.outside else "own server"
+    return explained(choice.title, f"{gives}; {place}")

@@ -1,0 +1,68 @@
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_POST
+
+from annotators.models import Endpoint
+from annotators.snippets import snippets
+from tuning import recommending
+from tuning.models.recommendation import Recommendation
+from tuning.sources import choice_key
+from tuning.views.navigation import UserRequest
+from tuning.views.report import attachment
+from tuning.views.runs.presenting import setting_rows
+
+
+@require_GET
+def overview(request: UserRequest) -> HttpResponse:
+    """For each domain and annotator the current entry, or the newest where none is current."""
+    leading: dict[object, Recommendation] = {}
+    for entry in _own(request).order_by("domain", "-current", "-id"):
+        leading.setdefault((entry.domain, entry.annotator or entry.title), entry)
+    return render(request, "recommendations/list.html", {"entries": list(leading.values())})
+
+
+@require_GET
+def detail(request: UserRequest, entry_id: int) -> HttpResponse:
+    entry = get_object_or_404(_own(request), pk=entry_id)
+    endpoint = Endpoint.objects.usable_by(request.user).filter(pk=entry.endpoint_id or 0).first()
+    context = {
+        "entry": entry,
+        "key": entry.annotator and choice_key(entry.annotator),
+        "settings": setting_rows(entry.parameters, entry.settings),
+        "history": recommending.history(entry).defer("shaped_by"),
+        "run_id": Recommendation.objects.values_list("tuning__run", flat=True).get(pk=entry.pk),
+        "snippets": snippets(endpoint, entry.settings) if endpoint else {},
+    }
+    return render(request, "recommendations/detail.html", context)
+
+
+@require_GET
+def download(request: UserRequest, entry_id: int) -> HttpResponse:
+    entry = get_object_or_404(_own(request), pk=entry_id)
+    return JsonResponse(
+        recommending.as_json(entry),
+        json_dumps_params={"indent": 2, "ensure_ascii": False},
+        headers=attachment(str(entry), "json"),
+    )
+
+
+@require_POST
+def choose(request: UserRequest, entry_id: int) -> HttpResponse:
+    entry = get_object_or_404(_own(request), pk=entry_id)
+    recommending.make_current(entry)
+    messages.success(request, f"These are now your settings for {entry.domain}.")
+    return redirect(entry)
+
+
+@require_POST
+def delete(request: UserRequest, entry_id: int) -> HttpResponse:
+    recommending.history(get_object_or_404(_own(request), pk=entry_id)).delete()
+    messages.success(request, "The recommendation and its history are deleted.")
+    return redirect("recommendations")
+
+
+def _own(request: UserRequest) -> QuerySet[Recommendation]:
+    entries = Recommendation.objects.filter(owner=request.user)
+    return entries.select_related("endpoint", "output").defer("shaped_by")

@@ -1,0 +1,98 @@
+"""A run's page: live until its tunings finish, and then their results."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from annotators.models import Endpoint
+from tuning.launching import delete_run
+from tuning.models.recommendation import Recommendation
+from tuning.models.run import Run, Tuning
+from tuning.scoring.modes import MODES
+from tuning.views.navigation import UserRequest
+from tuning.views.report import download_report
+from tuning.views.runs.presenting import Finished, Live
+from tuning.views.sharing import change_sharing
+
+RUNS_A_PAGE = 15
+
+
+@require_GET
+def home(request: UserRequest) -> HttpResponse:
+    tunings = Tuning.objects.select_related("job").only("run", "title", "gain", "job")
+    runs = _own(request).prefetch_related(Prefetch("tunings", tunings))
+    current = Recommendation.objects.filter(owner=request.user, current=True)
+    context = {
+        "page": Paginator(runs, RUNS_A_PAGE).get_page(request.GET.get("page")),
+        "recommendations": current.defer("shaped_by")[:5],
+        "has_linker": Endpoint.objects.usable_by(request.user).filter(name="wiki-linker").exists(),
+    }
+    return render(request, "home.html", context)
+
+
+@require_GET
+def run(request: UserRequest, run_id: int) -> HttpResponse:
+    found = get_object_or_404(_own(request), pk=run_id)
+    return render(request, "runs/run.html", _page(found) | {"own": True})
+
+
+@require_GET
+def live(request: UserRequest, tuning_id: int) -> HttpResponse:
+    """Polled every second, so it sends the charts only when they have changed."""
+    tunings = Tuning.objects.select_related("job", "run__gold", "endpoint")
+    tuning = get_object_or_404(
+        tunings.defer("result", "inherited"), pk=tuning_id, run__owner=request.user
+    )
+    if not tuning.job.active:
+        return HttpResponseClientRefresh()
+    part = Live(tuning)
+    stale = request.GET.get("points") != str(part.points)
+    return render(request, "runs/progress.html", {"part": part, "send_charts": stale})
+
+
+@login_not_required
+@require_GET
+def shared(request: HttpRequest, token: str) -> HttpResponse:
+    found = get_object_or_404(Run.objects.select_related("gold"), share_token=token)
+    return render(request, "runs/run.html", _page(found))
+
+
+@require_GET
+def report(request: UserRequest, run_id: int) -> HttpResponse:
+    found = get_object_or_404(_own(request), pk=run_id)
+    return download_report(request, "runs/run.html", _page(found), f"PTA {found.domain}")
+
+
+@require_POST
+def share(request: UserRequest, run_id: int) -> HttpResponse:
+    found = get_object_or_404(_own(request), pk=run_id)
+    return change_sharing(request, found, found.get_absolute_url())
+
+
+@require_POST
+def delete(request: UserRequest, run_id: int) -> HttpResponse:
+    delete_run(get_object_or_404(_own(request), pk=run_id))
+    messages.success(request, "The run is deleted. Its recommendations are still saved.")
+    return redirect("home")
+
+
+def _own(request: UserRequest) -> QuerySet[Run]:
+    return Run.objects.filter(owner=request.user).select_related("gold")
+
+
+def _page(run: Run) -> dict[str, Any]:
+    tunings = run.tunings.select_related("job", "endpoint", "recommendation")
+    tunings = tunings.defer("inherited", "recommendation__shaped_by").prefetch_related("reviews")
+    return {
+        "run": run,
+        "match_rule": MODES[run.matching.mode],
+        "finished": [Finished(tuning, tuning.result) for tuning in tunings if tuning.result],
+        "unfinished": [Live(tuning) for tuning in tunings if not tuning.result],
+    }

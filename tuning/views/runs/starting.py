@@ -1,0 +1,128 @@
+"""The new-run page, and the home page's one click."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from annotators.errors import UserError
+from annotators.models import Endpoint
+from tuning.costs import cost
+from tuning.launching import launch, usual_effort
+from tuning.library import sample_corpus
+from tuning.models.corpus import Corpus
+from tuning.search.budget import estimate_calls
+from tuning.search.checks import check_options
+from tuning.search.options import BUDGETS, VARIANTS, Options
+from tuning.views.navigation import UserRequest
+from tuning.views.runs.forms import PAPER, RunForm
+
+EFFORTS = {name: name.title() for name in BUDGETS} | {PAPER: "The paper's search"}
+# Near enough for the estimate, before the sample has been cut.
+SAMPLE_TEXTS = 2_200
+
+
+class Effort(NamedTuple):
+    name: str
+    title: str
+    calls: int
+    time: str
+
+
+@require_http_methods(["GET", "POST"])
+def new(request: UserRequest) -> HttpResponse:
+    if request.method == "GET":
+        form = RunForm(request.user)
+        form.initial = _preset(form, request)
+        return render(request, "runs/new.html", _page(request, form))
+    form = RunForm(request.user, request.POST)
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            run = launch(
+                request.user,
+                form.gold_standard or sample_corpus(request.user),
+                given["domain"],
+                form.chosen,
+                form.options(given["effort"]),
+                given["mode"] or None,
+                given["whole_words"],
+                given["from_saved"],
+            )
+            return redirect(run)
+        except UserError as error:
+            form.add_error(None, str(error))
+    return render(request, "runs/new.html", _page(request, form))
+
+
+@require_POST
+def estimate(request: UserRequest) -> HttpResponse:
+    """The part of the form that follows the other choices."""
+    form = RunForm(request.user, request.POST)
+    form.is_valid()
+    return render(request, "runs/effort.html", _costs(form))
+
+
+@require_POST
+def sample(request: UserRequest) -> HttpResponse:
+    linker = get_object_or_404(Endpoint.objects.usable_by(request.user), name="wiki-linker")
+    try:
+        return redirect(launch(request.user, sample_corpus(request.user), "", [linker], Options()))
+    except UserError as error:
+        return render(request, "home.html", {"problem": error, "has_linker": True})
+
+
+def _preset(form: RunForm, request: UserRequest) -> dict[str, Any]:
+    """What a link has chosen, and else the newest gold standard and an annotator that fits it."""
+    asked = request.GET
+    key = asked["gold"] if asked.get("gold") in form.golds else next(iter(form.golds))
+    gold = form.golds[key]
+    outputs = [f"output:{output}" for output in asked.getlist("output")]
+    usual = "rake" if gold and gold.task == "KW" else "wiki-linker"
+    return {
+        "gold": key,
+        "domain": asked.get("domain", ""),
+        "annotators": asked.getlist("annotator") + outputs or [usual],
+        "variants": asked.getlist("variants") or list(VARIANTS),
+        "from_saved": "from_saved" in asked,
+    }
+
+
+def _page(request: UserRequest, form: RunForm) -> dict[str, Any]:
+    return {"domains": Corpus.objects.of(request.user).domains(), **_costs(form)}
+
+
+def _costs(form: RunForm) -> dict[str, Any]:
+    gold = form.gold_standard
+    endpoints = [one for one in form.chosen if isinstance(one, Endpoint)]
+    usual = usual_effort(endpoints)
+    # The preselection follows the annotators until the user picks another effort.
+    picked = form["effort"].value()
+    return {
+        "form": form,
+        "gold": gold,
+        "efforts": _efforts(form, endpoints, gold.profile.texts if gold else SAMPLE_TEXTS),
+        "usual_effort": usual,
+        "effort": picked if picked in EFFORTS.keys() - {form.data.get("usual_effort")} else usual,
+        "outside": [endpoint for endpoint in endpoints if endpoint.outside],
+    }
+
+
+def _efforts(form: RunForm, endpoints: list[Endpoint], texts: int) -> list[Effort]:
+    facts = [(one, one.annotator().parameters, one.calls_left_today()) for one in endpoints]
+    efforts = []
+    for name, title in EFFORTS.items():
+        options = form.options(name)
+        try:
+            check_options(options)
+        except UserError:
+            options = Options(preset=options.preset, budget=options.budget)
+        costs = [
+            cost(endpoint, estimate_calls(parameters, texts, options), left)
+            for endpoint, parameters, left in facts
+        ]
+        slowest = max(costs, key=lambda one: (one.days, one.seconds), default=None)
+        calls = options.budget or max((one.calls for one in costs), default=0)
+        efforts.append(Effort(name, title, calls, slowest.time if slowest else ""))
+    return efforts

@@ -1,0 +1,154 @@
+"""Try it: one text at the default settings and at others, side by side."""
+
+from collections.abc import Sequence
+from time import monotonic
+from typing import Any, NamedTuple
+
+from django.contrib.auth.models import User
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_GET, require_POST
+
+from annotators.annotation import Annotation, Call, Rejection
+from annotators.calling.caller import Caller
+from annotators.entities import NIL, entity_name
+from annotators.errors import Paused, UserError
+from annotators.models import Endpoint
+from annotators.parameters import Parameter, Settings, defaults, request_values
+from annotators.snippets import snippets
+from tuning.models.recommendation import Recommendation
+from tuning.views.highlighting import Mark, Piece, highlight
+from tuning.views.navigation import UserRequest
+from tuning.wording import shown
+
+LONGEST_TEXT = 20_000
+PATIENCE_SECONDS = 20
+EXAMPLE = (
+    "Albert Einstein left Germany for the United States in 1933. His general theory of relativity "
+    "changed physics and astronomy, and his views on religion and philosophy are still discussed."
+)
+
+
+class Control(NamedTuple):
+    parameter: Parameter
+    values: list[str]
+    chosen: int
+
+
+class Side(NamedTuple):
+    title: str
+    total: int
+    pieces: list[Piece]
+    # Annotations without a place in the text, each with its kind of mark.
+    listed: list[tuple[str, str]]
+
+
+@require_GET
+def page(request: UserRequest) -> HttpResponse:
+    endpoints = Endpoint.objects.usable_by(request.user)
+    saved = Recommendation.objects.filter(owner=request.user, endpoint__in=endpoints)
+    saved = saved.select_related("endpoint").defer("shaped_by")
+    current = list(saved.filter(current=True))
+    kind, _, name = request.GET.get("what", "").partition(":")
+    entry = endpoint = None
+    if kind == "saved" and name.isdecimal():
+        entry = get_object_or_404(saved, pk=name)
+    elif kind == "annotator":
+        endpoint = get_object_or_404(endpoints, name=name)
+    elif current:
+        entry = current[0]
+    endpoint = entry.endpoint if entry else endpoint or endpoints.first()
+    parameters = endpoint.annotator().parameters if endpoint else ()
+    context = {
+        "endpoints": endpoints,
+        "endpoint": endpoint,
+        "entries": current if entry in (None, *current) else [entry, *current],
+        "entry": entry,
+        "controls": [_control(one, entry.settings if entry else {}) for one in parameters],
+        "text": EXAMPLE,
+        "longest": LONGEST_TEXT,
+    }
+    return render(request, "trying/page.html", context)
+
+
+@require_POST
+def annotate(request: UserRequest, name: str) -> HttpResponse:
+    endpoint = get_object_or_404(Endpoint.objects.usable_by(request.user), name=name)
+    context: dict[str, Any]
+    try:
+        text = _text(request.POST)
+        settings = _settings(endpoint.annotator().parameters, request.POST)
+        default, chosen = _annotations(endpoint, request.user, text, settings)
+        context = {
+            "sides": [
+                _side("Default settings", text, default, chosen, "missed"),
+                _side("Your settings", text, chosen, default, "unknown"),
+            ],
+            "snippets": snippets(endpoint, settings),
+        }
+    except UserError as error:
+        context = {"problem": error}
+    return render(request, "trying/sides.html", context)
+
+
+def _control(parameter: Parameter, settings: Settings) -> Control:
+    value = settings.get(parameter.name)
+    chosen = parameter.values.index(value if value in parameter.values else parameter.default)
+    return Control(parameter, [shown(value) for value in parameter.values], chosen)
+
+
+def _text(form: QueryDict) -> str:
+    text = str(form.get("text", "")).replace("\r\n", "\n").replace("\0", " ")
+    if not text.strip():
+        raise UserError("Type or paste a text first.")
+    if len(text) > LONGEST_TEXT:
+        raise UserError(f"This page takes up to {LONGEST_TEXT:,} characters. Try a shorter text.")
+    return text
+
+
+def _settings(parameters: Sequence[Parameter], form: QueryDict) -> Settings:
+    """Each control sends the place of its value on the parameter's grid."""
+    try:
+        return {p.name: p.values[int(str(form[f"value-{p.name}"]))] for p in parameters}
+    except (LookupError, ValueError):
+        raise UserError("This annotator's parameters have changed. Reload the page.") from None
+
+
+def _annotations(
+    endpoint: Endpoint, user: User, text: str, settings: Settings
+) -> list[list[Annotation]]:
+    deadline = monotonic() + PATIENCE_SECONDS
+
+    def watch_the_clock() -> None:
+        if monotonic() > deadline:
+            raise Paused(f"{endpoint} is busy or does not answer. Try again in a while.")
+
+    caller = Caller(endpoint, user, watch_the_clock)
+    parameters = caller.annotator.parameters
+    both = [defaults(parameters), settings]
+    replies = caller.fetch([Call(request_values(parameters, one), text) for one in both])
+    kept = []
+    for reply, one in zip(replies, both, strict=True):
+        if isinstance(reply, Rejection):
+            raise UserError(f"{endpoint} does not take this text. {reply.reason}")
+        kept.append(caller.annotator.keep(reply, one))
+    return kept
+
+
+def _side(
+    title: str, text: str, own: list[Annotation], other: list[Annotation], only_here: str
+) -> Side:
+    common = {_identity(found) for found in other}
+    marks, listed = [], []
+    for found in own:
+        kind = "label" if _identity(found) in common else only_here
+        entity = entity_name(found.entity) if found.entity and found.entity != NIL else ""
+        if found.start is None or found.end is None:
+            listed.append((entity or found.mention or "", kind))
+        else:
+            marks.append(Mark(found.start, found.end, kind, entity))
+    return Side(title, len(own), highlight(text, marks) if marks or not listed else [], listed)
+
+
+def _identity(found: Annotation) -> tuple[object, ...]:
+    return found.start, found.end, found.mention, found.entity
