@@ -92,9 +92,13 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, max_length=43, null=True, unique=True),
                 ),
                 ("shares_texts", models.BooleanField(default=False)),
-                ("title", models.CharField(max_length=300)),
+                ("title", models.TextField()),
                 ("plan", tuning.models.fields.StructField("tuning.comparison.plan.Plan")),
-                ("systems", tuning.models.fields.StructField("tuning.models.comparison.Systems")),
+                (
+                    "systems",
+                    tuning.models.fields.StructField("tuning.models.comparison.SystemKeys"),
+                ),
+                ("form_query", models.TextField(blank=True)),
                 (
                     "findings",
                     tuning.models.fields.StructField(
