@@ -17,6 +17,8 @@ from annotators.wikipedia.index import FORMAT, Index, open_index
 if TYPE_CHECKING:
     from annotators.local.voting import Section
 
+# How the names of those formats begin.
+_CUT_FROM_WIKIPEDIA = ("wikipedia", "wiki-annot30")
 _title_url = lru_cache(maxsize=1 << 14)(title_url)
 
 
@@ -82,8 +84,14 @@ def _sections(text: str, index: Index) -> list["Section"]:
 
 def caveat(annotator: Annotator, gold_format: str) -> str:
     """What a reader of this annotator's scores on such a gold standard has to know, if anything."""
-    if not isinstance(annotator, WikiLinker) or annotator.path:
+    if not isinstance(annotator, WikiLinker):
         return ""
+    if annotator.path:
+        seen = (
+            "The linker's index may hold the very Wikipedia articles that these texts were cut "
+            "from, and then it scores higher here than it would on new texts."
+        )
+        return seen if gold_format.lower().startswith(_CUT_FROM_WIKIPEDIA) else ""
     if gold_format == SAMPLE_FORMAT:
         return (
             "The linker's index was built from other paragraphs of the same Wikipedia articles as "

@@ -18,7 +18,8 @@ _ELEMENT = re.compile(
 )
 _TEMPLATE_EDGE = re.compile(r"(\{\{)|\}\}")
 _TABLE_EDGE = re.compile(r"\n[ :]*(?:(\{\|)|\|\})")
-_LINK_EDGE = re.compile(r"(\[\[)|\]\](?!\])")
+# Of three closing brackets, the first is a web link's.
+_LINK_EDGE = re.compile(r"(\[\[)|\]\](?!\](?!\]))")
 _FILE = re.compile(r"\[\[[^|\]:]+:[^|\]]+\.\w{3,4}\s*[|\]]")
 _LINE_BREAK = re.compile(r"<br\b[^<>]*>", re.I)
 _STYLE = re.compile(r"</?[a-zA-Z][^<>]*>|''+|__[A-Z]+__")
@@ -53,7 +54,7 @@ def paragraphs(wikitext: str) -> list[Paragraph]:
     text = _WEB_LINK.sub(r"\1", _STYLE.sub("", _LINE_BREAK.sub(" ", text)))
     text = _ASIDE_WITH_GAP.sub("", _SILENT_GAP.sub("", text))
     found = (_paragraph(" ".join(unescape(block).split())) for block in _PROSE.findall(text))
-    return [paragraph for paragraph in found if paragraph.text.strip(f" {GAP}")]
+    return [paragraph for paragraph in found if paragraph.text]
 
 
 def page_title(target: str) -> str:
@@ -94,4 +95,4 @@ def _paragraph(block: str) -> Paragraph:
         if (title := page_title(target)) and GAP not in title + mention:
             links.append(Link(len(text), len(text) + len(mention), title))
         text += mention
-    return Paragraph(text + block[done:], links)
+    return Paragraph((text + block[done:]).rstrip(f" {GAP}"), links)

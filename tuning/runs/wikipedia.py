@@ -1,10 +1,8 @@
 """The two jobs that read Wikipedia: cutting a gold standard, and building a linker index."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
 from annotators.errors import UserError
@@ -18,7 +16,7 @@ from tuning.runs.queue import enqueue
 
 
 @transaction.atomic
-def start_cutting(owner: User, files: Sequence[UploadedFile], **fields: Any) -> Cutting:
+def start_cutting(owner: User, files: library.Files, **fields: Any) -> Cutting:
     cutting = Cutting.objects.create(owner=owner, job=enqueue(owner, "wikipedia-gold"), **fields)
     for _, name, content in library.pieces_of(files):
         CuttingPart.objects.create(cutting=cutting, file_name=name, content=content)

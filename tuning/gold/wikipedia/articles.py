@@ -26,6 +26,7 @@ def from_wikipedia(wiki: MediaWiki, selection: Selection, report: Report) -> Rea
         titles += _category_articles(wiki, selection, problems, report)
 
     def pages() -> Iterator[Page]:
+        seen: set[int] = set()
         for first in range(0, len(titles), _ARTICLES_A_REQUEST):
             report(f"Getting {len(titles):,} articles", first / len(titles))
             batch = titles[first : first + _ARTICLES_A_REQUEST]
@@ -33,7 +34,10 @@ def from_wikipedia(wiki: MediaWiki, selection: Selection, report: Report) -> Rea
             found = wiki.articles(possible) if possible else {}
             absent = f"{wiki.language}.wikipedia.org has no such article."
             problems.extend(Problem(title, absent) for title in batch if title not in found)
-            yield from found.values()
+            for page in found.values():
+                if page.id not in seen:
+                    seen.add(page.id)
+                    yield page
 
     return _reading(pages(), wiki.language, selection.fragments, problems)
 
