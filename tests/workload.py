@@ -14,7 +14,7 @@ from tests.app import wait_for
 
 KEY = "the-service-key"
 PLACES = ["Lyon", "Oslo", "Porto", "Graz", "Turin", "Ghent", "Bergen", "Split", "Malmö", "Cork"]
-TRIPS = [random.Random(number).sample(PLACES, 3) for number in range(60)]
+TRIPS = [random.Random(number).sample(PLACES, 3) for number in range(200)]
 TEXTS = [
     (f"On day {day} we went from {first} by {second} to {third}.", [first, second, third])
     for day, (first, second, third) in enumerate(TRIPS)
@@ -102,7 +102,7 @@ class Run:
 
     launched = 0
 
-    def __init__(self, app, service, user="olga", seed=1, budget=150, hold_after=None):
+    def __init__(self, app, service, user="olga", seed=1, budget=100, hold_after=None):
         Run.launched += 1
         self.app, self.service, self.path = app, service, f"/{Run.launched}"
         if hold_after is not None:

@@ -56,6 +56,11 @@ def _sweep() -> None:
 def _work() -> None:
     # Pages come first.
     os.nice(5)
+    if connection.vendor == "postgresql":
+        # A host that vanishes inside a transaction would keep its job's row locked for hours.
+        options = connection.settings_dict["OPTIONS"]
+        limit = f"-c idle_in_transaction_session_timeout={timing.IDLE_TRANSACTION}s"
+        options["options"] = f"{options.get('options', '')} {limit}"
     _wait_for_redis()
     # RQ beats whenever it has listened for 15 seconds less than `worker_ttl`.
     worker = django_rq.get_worker(

@@ -11,3 +11,5 @@ TURN = 15 * BEAT
 # What a job that was stopped gets to store the replies it has paid for, before it is killed.
 GRACE = 10 * BEAT
 GRACE_AT_SHUTDOWN = 2 * BEAT
+# Not in beats: a busy machine can be this slow whatever the beat.
+IDLE_TRANSACTION = 20

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 from uuid import UUID, uuid4
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
@@ -51,7 +51,7 @@ def claim_next(token: UUID) -> Claim | None:
 def _handle(claim: Claim) -> None:
     try:
         import_string(HANDLERS[claim.job.kind])(claim)
-    except (ClaimLost, OperationalError, InterfaceError):
+    except (ClaimLost, InterfaceError, InternalError, OperationalError):
         # A database that is locked or restarting counts as a crash: the job is tried again.
         raise
     except Paused as pause:

@@ -10,9 +10,22 @@ from tuning.runs import timing
 
 # The app has a database of its own; the mark has these tests run on PostgreSQL too.
 pytestmark = pytest.mark.django_db
-HALFWAY = 60
+HALFWAY = 45
 # What a kill can cost: the replies of the last moment, which were not stored yet.
 REPAID = HALFWAY
+NOBODY_IS_WRITING = """
+import sqlite3
+from django.db import connection
+if connection.vendor == "sqlite":
+    try:
+        sqlite3.connect(connection.settings_dict["NAME"], 0.1).executescript("BEGIN IMMEDIATE; END")
+        result = True
+    except sqlite3.OperationalError:
+        result = False
+else:
+    busy = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND state != 'idle'"
+    result = connection.cursor().execute(busy).rowcount == 1
+"""
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +96,18 @@ def taken_over(run):
     wait_for(lambda: run.job("token") not in (run.token, None), 30, "another worker")
 
 
+def freeze_between_transactions(run, processes):
+    """A frozen writer would hold up all of SQLite, and on PostgreSQL its rows for 20 seconds."""
+    for process in processes:
+        process.suspend()
+    wait_for(lambda: all(process.status() == "stopped" for process in processes))
+    if run.app.python(NOBODY_IS_WRITING):
+        return True
+    for process in processes:
+        process.resume()
+    return False
+
+
 def test_a_silent_worker_is_noticed_within_30_seconds_at_default_settings():
     assert timing.SILENCE + 3 * timing.SWEEP < 30
 
@@ -124,8 +149,7 @@ def test_a_job_delivered_twice_runs_once(app, run, uninterrupted, ends_well):
 
 def test_a_worker_that_was_given_up_changes_nothing_when_it_wakes(run, uninterrupted, ends_well):
     job, worker = run.process, run.process.parent()
-    worker.suspend()
-    job.suspend()
+    wait_for(lambda: freeze_between_transactions(run, [worker, job]))
     taken_over(run)
     ends_well(run)
     finished = run.job("heartbeat")
