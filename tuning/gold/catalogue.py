@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 CATALOGUE = {
     BUILT_IN: Entry(
         "Wikipedia sample",
-        "Fragments of about 30 words, cut from an excerpt of the English Wikipedia by "
+        "About 2,000 fragments of 30 words, cut from an excerpt of the English Wikipedia by "
         "wiki-annot30’s recipe and labelled with the articles’ own links. It comes with PTA.",
         "Wikipedia",
         "SA",

@@ -74,7 +74,7 @@ def change_user(request: UserRequest, user_id: int) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("users")
     messages.success(request, done.format(user.username))
-    return redirect("/" if user == request.user else "users")
+    return redirect("users")
 
 
 def _show_link(request: UserRequest, path: str, resets: User | None = None) -> HttpResponse:

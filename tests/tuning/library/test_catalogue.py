@@ -69,7 +69,7 @@ def test_a_missing_file_is_named_and_the_import_resumes_once_it_is_there(as_owne
     work()
     page = as_owner.get(path, follow=True)
     assert str(page.context["corpus"]) == "wiki-annot30, 5 fragments"
-    assert "English Wikipedia, by page id" in page.text
+    assert "Wikipedia page ids (en)" in page.text
 
 
 def test_each_user_gets_one_copy_of_the_built_in_sample(owner, stranger):

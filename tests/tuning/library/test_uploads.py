@@ -22,7 +22,7 @@ def lines(count, **label):
 def test_a_small_file_is_previewed_at_once_and_saved_only_when_asked(owner, as_owner):
     preview = upload(as_owner, SHEET)
     assert '<mark class="label">Obama</mark>' in preview.text
-    assert "English Wikipedia, by title" in preview.text
+    assert "Wikipedia titles (en)" in preview.text
     assert "&lt;b&gt;large" in preview.text
     assert not Corpus.objects.of(owner)
     assert not Job.objects.exists()
@@ -45,7 +45,7 @@ def test_saving_twice_saves_once(owner, as_owner):
 
 def test_a_corrected_language_is_shown_before_it_is_saved(owner, as_owner):
     preview = submit(as_owner, upload(as_owner, SHEET), language="de", name="Mine", task="NE")
-    assert "German Wikipedia, by title" in preview.text
+    assert "Wikipedia titles (de)" in preview.text
     assert not Corpus.objects.of(owner)
     submit(as_owner, preview)
     corpus = Corpus.objects.get()

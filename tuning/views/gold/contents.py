@@ -23,12 +23,6 @@ LANGUAGES = {code: str(info["name"]) for code, info in LANG_INFO.items() if "-" 
     "simple": "Simple English",
     "zh": "Chinese",
 }
-KNOWLEDGE_BASES = {
-    "title": "{} Wikipedia, by title",
-    "pageid": "{} Wikipedia, by page id",
-    "wikidata": "Wikidata",
-    "uri": "Other addresses, compared as they are written",
-}
 
 
 class ShownText(NamedTuple):
@@ -46,26 +40,19 @@ def contents(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
     page = places.get_page(request.GET.get("page"))
     problems = Paginator(corpus.problems.all(), PROBLEMS_A_PAGE)
     documents = corpus.documents_at(list(page))
+    linked = sorted(corpus.profile.namings.values(), reverse=True)
     return {
         "corpus": corpus,
         "profile": corpus.profile,
         "language": LANGUAGES.get(corpus.language, corpus.language),
-        "knowledge_bases": knowledge_bases(corpus.profile.namings),
+        "knowledge_bases": list(zip(corpus.profile.knowledge_bases, linked, strict=True)),
         "page": page,
-        "texts": [show(place, document, whole) for place, document in documents.items()],
+        "texts": [_show(place, document, whole) for place, document in documents.items()],
         "problems": problems.get_page(request.GET.get("problems")),
     }
 
 
-def knowledge_bases(namings: dict[str, int]) -> list[tuple[str, int]]:
-    named = []
-    for naming, labels in sorted(namings.items(), key=lambda item: -item[1]):
-        scheme, _, language = naming.partition("|")
-        named.append((KNOWLEDGE_BASES[scheme].format(LANGUAGES.get(language, language)), labels))
-    return named
-
-
-def show(place: int, document: Document, whole: bool) -> ShownText:
+def _show(place: int, document: Document, whole: bool) -> ShownText:
     text = document.text if whole else document.text[:SHOWN_CHARACTERS]
     labels = document.labels if whole else document.labels[:SHOWN_LABELS]
     marks, unplaced = [], []

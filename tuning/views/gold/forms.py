@@ -94,8 +94,9 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = ["name", "domain", "task"]
         labels = {"task": "What is labelled"}
         help_texts = {
-            "task": "Semantic annotation links any topic to an entry, such as a Wikipedia article. "
-            "Named entities are people, places and organisations. Keywords sum up a text."
+            "name": "As it will stand in lists and results.",
+            "task": "Semantic annotation links any topic. Named entities are people, places and "
+            "organisations. Keywords sum up a text.",
         }
 
     def __init__(self, data: Any, instance: Corpus) -> None:
