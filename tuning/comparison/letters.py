@@ -1,7 +1,6 @@
 """Letter groups: annotators share a letter exactly when they cannot be told apart."""
 
 from itertools import combinations
-from string import ascii_letters
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +19,3 @@ def letter_groups(different: NDArray[np.bool_]) -> list[list[int]]:
             groups.append(group)
     groups.sort(key=sorted)
     return [[number for number, group in enumerate(groups) if one in group] for one in everyone]
-
-
-def spell(groups: list[int]) -> str:
-    """After z comes A, and after Z comes a with a prime."""
-    return "".join(ascii_letters[number % 52] + "′" * (number // 52) for number in groups)

@@ -9,8 +9,6 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 ALPHA = 0.05
-# With fewer independent texts, even a win on every one of them could be luck.
-FEWEST_TEXTS = 6
 
 
 class Estimates(NamedTuple):
@@ -37,7 +35,8 @@ def effective_groups(sizes: Floats) -> Floats:
 def pair_variances(covariance: Floats) -> Floats:
     """The variance of each difference between two estimates."""
     own = np.diag(covariance)
-    return np.maximum(own[:, None] + own - 2 * covariance, 0)
+    variances: Floats = np.maximum(own[:, None] + own - 2 * covariance, 0)
+    return variances
 
 
 def smallest_p(differing_groups: NDArray[np.generic]) -> Floats:

@@ -14,7 +14,7 @@ from statsmodels.stats.multitest import multipletests
 
 from benchmarks.equal_annotators import WORLDS, false_differences, macro_p, micro_p, task_p
 from tuning.comparison.by_task import compare_tasks
-from tuning.comparison.letters import letter_groups, spell
+from tuning.comparison.letters import letter_groups
 from tuning.comparison.macro import compare_means
 from tuning.comparison.micro import compare_shares
 from tuning.comparison.studentized import range_p
@@ -181,4 +181,4 @@ def test_two_share_a_letter_exactly_when_they_are_not_different(drawn):
 def test_a_chain_of_near_ties_is_lettered_as_in_textbooks():
     places = np.arange(4)
     groups = letter_groups(abs(places[:, None] - places) > 1)
-    assert list(map(spell, groups)) == ["a", "ab", "bc", "c"]
+    assert groups == [[0], [0, 1], [1, 2], [2]]

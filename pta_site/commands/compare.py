@@ -1,0 +1,194 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from annotators.errors import UserError
+from pta_site import __version__
+from pta_site.progress import progress_notes
+from pta_site.reading_options import reading_options
+from pta_site.terminal import json_option, print_json, print_note, print_table
+from tuning.comparison import sentences, tables
+from tuning.comparison.findings import Findings
+from tuning.comparison.plan import USUAL_TEXTS, Entrant, Gold, Plan, Supply
+from tuning.comparison.study import Study, Watcher
+from tuning.comparison.systems import distinct, recorded, systems
+from tuning.gold.document import Reading
+from tuning.gold.outputs import RecordedOutput
+from tuning.gold.profile import profile
+from tuning.gold.read import ReadingOptions, read_source
+from tuning.scoring.modes import MODES, Mode
+from tuning.search.options import BUDGETS
+
+
+class Terminal(Watcher):
+    def __init__(self) -> None:
+        self._note = progress_notes()
+
+    def report(self, phase: str, fraction: float) -> None:
+        self._note(phase, fraction)
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("outputs", metavar="[OUTPUT]...", nargs=-1)
+@click.option("--annotator", "live", metavar="NAME", multiple=True, help="At its default settings.")
+@click.option("--tuned", metavar="NAME", multiple=True, help="Tune this annotator or output first.")
+@click.option(
+    "--saved",
+    metavar="NUMBER",
+    type=click.IntRange(1, 2**31),
+    multiple=True,
+    help="At the settings of /recommendations/NUMBER/.",
+)
+@click.option("--also", metavar="GOLD", multiple=True, help="A further gold standard.")
+@click.option(
+    "--texts",
+    type=click.IntRange(1),
+    help=f"The most to score per gold standard: all, or {USUAL_TEXTS} with a live annotator.",
+)
+@click.option(
+    "--match",
+    type=click.Choice(list(MODES), case_sensitive=False),
+    help="By default mention, or else entity or keyword.",
+)
+@click.option("--whole-words", is_flag=True, help="Widen spans to whole words first.")
+@click.option(
+    "--budget", default=BUDGETS["quick"], show_default=True, help="Calls for each tuning."
+)
+@click.option(
+    "--seed", default=0, type=click.IntRange(0), help="The same seed gives the same result."
+)
+@click.option("--all-tables", is_flag=True, help="Print every step's tables, not only the ranking.")
+@reading_options
+@json_option
+def command(
+    gold: str,
+    outputs: Sequence[str],
+    live: Sequence[str],
+    tuned: Sequence[str],
+    saved: Sequence[int],
+    also: Sequence[str],
+    texts: int | None,
+    match: Mode | None,
+    whole_words: bool,
+    budget: int,
+    seed: int,
+    all_tables: bool,
+    reading: ReadingOptions,
+    as_json: bool,
+) -> None:
+    """Rank annotators and recorded OUTPUTs on a GOLD standard. Options may be repeated."""
+    readings = [_read(spec, **reading) for spec in (gold, *also)]
+    files = _outputs(outputs, readings[0].language, grouped=bool(also))
+    if clash := files.keys() & set(live):
+        raise UserError(f"An output and an annotator are both named {min(clash)}. Rename the file.")
+    entrants = [Entrant(name, name) for name in dict.fromkeys([*files, *live])]
+    entrants += [Entrant(f"{name} (tuned)", name, "tuned") for name in dict.fromkeys(tuned)]
+    entrants += [_saved(number) for number in dict.fromkeys(saved)]
+    names = distinct([entrant.name for entrant in entrants])
+    entrants = [replace(one, name=name) for one, name in zip(entrants, names, strict=True)]
+    callers = {one.system: _live(one.system) for one in entrants if one.system not in files}
+
+    golds = []
+    for name, one in zip(_names([gold, *also]), readings, strict=True):
+        held = profile(one.documents, one.language)
+        supplies = {system: recorded(system, own, name, one) for system, own in files.items()}
+        golds.append(Gold(name, RecordedOutput(name, held).task, one, held, supplies | callers))
+    plan = Plan(
+        entrants, texts or (USUAL_TEXTS if callers else None), match, whole_words, budget, seed
+    )
+    findings = Study(golds, plan, Terminal()).run()
+
+    for part in findings.golds:
+        left = [f"Left out for all: {one.count:,} {one.reason}." for one in part.left_out]
+        for note in (*part.notes, *left):
+            print_note(f"{part.name}: {note}")
+    if as_json:
+        print_json(_as_json(findings))
+    else:
+        _print(findings, all_tables)
+
+
+def _read(spec: str, **options: Any) -> Reading:
+    reading = read_source(spec, **options)
+    if reading.problems:
+        print_note(f"{spec}: `pta inspect` lists what was noted ({len(reading.problems):,}).")
+    return reading
+
+
+def _names(paths: Sequence[str]) -> list[str]:
+    """Each file's stem; or its whole name, where stems are the same."""
+    stems = [Path(path).stem for path in paths]
+    return distinct(
+        [s if stems.count(s) == 1 else Path(p).name for p, s in zip(paths, stems, strict=True)]
+    )
+
+
+def _outputs(paths: Sequence[str], language: str, grouped: bool) -> dict[str, list[Reading]]:
+    read = [_read(path, output=True, language=language) for path in paths]
+    named = dict(zip(_names(paths), read, strict=True))
+    if grouped:
+        return systems((name, one.documents[0].text, one) for name, one in named.items())
+    return {name: [one] for name, one in named.items()}
+
+
+def _live(name: str) -> Supply:
+    from pta_site.setup import set_up
+
+    set_up()
+    from annotators.calling.caller import Caller
+    from annotators.managing import endpoint_named
+
+    caller = Caller(endpoint_named(name))
+    return Supply(caller.annotator, caller.fetch)
+
+
+def _saved(number: int) -> Entrant:
+    from pta_site.setup import set_up
+
+    set_up()
+    from tuning.models.recommendation import Recommendation
+
+    entry = Recommendation.objects.filter(pk=number).first()
+    if not entry or not entry.endpoint:
+        raise UserError(
+            f"There is no recommendation {number} for a live annotator. "
+            "Its number ends the address of its page."
+        )
+    system = entry.endpoint.name
+    return Entrant(
+        f"{system} (saved for {entry.domain})", system, "saved", entry.settings, entry.shaped_by
+    )
+
+
+def _as_json(findings: Findings) -> dict[str, object]:
+    return {
+        "ranking": [
+            {"name": p.name, "f1": p.value, "groups": p.letters, "low": p.low, "high": p.high}
+            for p in findings.overall
+        ],
+        "verdict": sentences.verdict(findings.overall, findings.independent),
+        "match": findings.mode,
+        "texts": findings.scored,
+        "version": __version__,
+        "findings": findings,
+    }
+
+
+def _print(findings: Findings, all_tables: bool) -> None:
+    lines = [
+        sentences.verdict(findings.overall, findings.independent),
+        sentences.other_ties(findings.overall),
+        sentences.tuning_effect(findings),
+        sentences.basis(findings),
+    ]
+    for line in filter(None, lines):
+        click.echo(line)
+    leading = [tables.ranking_table(findings), *tables.tuning_tables(findings)]
+    for table in tables.all_tables(findings) if all_tables else leading:
+        click.echo()
+        click.echo(f"{table.title}. {table.hint}")
+        print_table(table.header, [[str(cell) for cell in row] for row in table.shown])

@@ -1,0 +1,96 @@
+"""From counts per text to rankings: on one gold standard, and over all of them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import isnan
+
+import numpy as np
+
+from annotators.base import TASKS
+from tuning.comparison.by_task import compare_tasks
+from tuning.comparison.findings import Entry, GoldFindings, Place, Ranking, Step, StepName
+from tuning.comparison.letters import letter_groups
+from tuning.comparison.macro import compare_means
+from tuning.comparison.micro import compare_shares
+from tuning.comparison.significance import ALPHA, Estimates, Integers
+from tuning.scoring.counts import ANNOTATIONS, GOLD, MATCHED, Counts
+from tuning.scoring.measures import f_score, precision, recall
+from tuning.scoring.modes import Mode
+
+# What the matches are a share of.
+_WHOLES = {"precision": ANNOTATIONS, "recall": GOLD}
+
+
+def analyse(step: StepName, mode: Mode, tallies: Mapping[str, Counts], groups: Integers) -> Step:
+    names, counts = list(tallies), np.array(list(tallies.values()))
+    if step == "disambiguation":
+        spotted, linked = counts[..., 0], counts[..., 1]
+        scores = {"accuracy": linked / np.where(spotted, spotted, np.nan)}
+        shares = {"accuracy": (linked, spotted)}
+    else:
+        scores = {"precision": precision(counts), "recall": recall(counts), "f1": f_score(counts)}
+        shares = {key: (counts[..., MATCHED], counts[..., of]) for key, of in _WHOLES.items()}
+    return Step(
+        mode,
+        macro={key: rank(names, compare_means(values, groups)) for key, values in scores.items()},
+        micro={key: rank(names, compare_shares(*pair, groups)) for key, pair in shares.items()},
+    )
+
+
+def rank(names: Sequence[str], found: Estimates) -> Ranking:
+    """Best first, with letter groups. Those without a score come last, in no group."""
+    order = [
+        one for one in np.argsort(-found.values, kind="stable") if not isnan(found.values[one])
+    ]
+    groups = letter_groups(found.p[np.ix_(order, order)] < ALPHA)
+    numbers = np.c_[found.values, found.low, found.high].tolist()
+    return [
+        *(
+            Place(names[one], numbers[one][0], numbers[one][1], numbers[one][2], letters)
+            for one, letters in zip(order, groups, strict=True)
+        ),
+        *(Place(name, None, None, None, []) for one, name in enumerate(names) if one not in order),
+    ]
+
+
+def mean_ranks(golds: Sequence[GoldFindings]) -> dict[StepName, dict[str, tuple[float, float]]]:
+    """An entrant's rank on a gold standard is the number of the best group that it is in."""
+    ranks: dict[StepName, dict[str, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
+    for gold in golds:
+        for name, step in gold.steps.items():
+            if name != "disambiguation":
+                precise, complete = (_group_ranks(step.micro[measure]) for measure in _WHOLES)
+                for entrant in precise:
+                    ranks[name][entrant].append([precise[entrant], complete[entrant]])
+    return {
+        step: {name: tuple(np.mean(pairs, axis=0).tolist()) for name, pairs in entrants.items()}
+        for step, entrants in ranks.items()
+    }
+
+
+def by_task(
+    entries: Sequence[Entry], spotting: Mapping[str, Counts], groups: Integers
+) -> dict[str, dict[str, Ranking]]:
+    """`spotting` has (entries, texts, 4) for each gold standard, and `groups` all their texts."""
+    tasks = [task for task in TASKS if any(entry.task == task for entry in entries)]
+    golds = np.repeat(np.arange(len(spotting)), [one.shape[1] for one in spotting.values()])
+    counts = np.concatenate(list(spotting.values()), axis=1)
+    sums = np.array([counts[[e.task == task for e in entries]].sum(axis=0) for task in tasks])
+    names = [TASKS[task] for task in tasks]
+    return {
+        measure: {
+            gold: rank(names, found)
+            for gold, found in zip(
+                spotting,
+                compare_tasks(sums[..., MATCHED], sums[..., whole], golds, groups),
+                strict=True,
+            )
+        }
+        for measure, whole in _WHOLES.items()
+    }
+
+
+def _group_ranks(ranking: Ranking) -> dict[str, int]:
+    """Giving no annotation at all ranks below every group."""
+    last = max((group + 1 for place in ranking for group in place.groups), default=0)
+    return {place.name: min(place.groups, default=last) + 1 for place in ranking}

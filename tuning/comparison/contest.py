@@ -1,0 +1,171 @@
+"""The part of a comparison that takes place on one gold standard."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from annotators.annotation import Call, Rejection, Reply, text_digest
+from annotators.entities import Resolve, renamed, resolve_nothing
+from annotators.errors import UserError
+from annotators.local.wiki_linker import caveat
+from annotators.parameters import Settings, defaults, request_values
+from annotators.wikipedia.naming import common_naming
+from tuning.comparison.analysis import analyse
+from tuning.comparison.findings import GoldFindings, Showing, StepName
+from tuning.comparison.plan import Entrant, Gold, Plan
+from tuning.comparison.state import Done, Tuned
+from tuning.comparison.steps import main_step, step_modes
+from tuning.comparison.tallies import Answer, curve, tally
+from tuning.comparison.texts import Texts
+from tuning.gold.document import Document
+from tuning.gold.outputs import RecordedOutput
+from tuning.scoring.counts import ANNOTATIONS, Counts
+from tuning.scoring.measures import f_score
+from tuning.scoring.modes import LINKING, Matching, Mode
+from tuning.search.result import Fold
+from tuning.search.tune import OnStep, Problem, tune
+
+# Calls between two reports of progress.
+BATCH = 256
+POOLED = "Its labels come from judging annotators' suggestions, so recall is relative to those."
+
+Report = Callable[[float], None]
+
+
+class Contest:
+    """Making one costs no call. Then come `tune`, `choose_texts`, `ask` and `score`."""
+
+    def __init__(self, gold: Gold, plan: Plan, mode: Mode) -> None:
+        self.gold, self.plan, self.texts = gold, plan, Texts(gold)
+        self.matching = Matching(mode, plan.whole_words, gold.reading.language)
+        caveats = (caveat(annotator, gold.reading.format) for annotator in gold.annotators)
+        self.notes = [note for note in dict.fromkeys([*caveats, POOLED * gold.pooled]) if note]
+        self.resolve: Resolve = resolve_nothing
+        self.linking = True
+        try:
+            self.resolve = common_naming([gold.profile, *gold.annotators], gold.reading.language)
+        except UserError as error:
+            if mode in LINKING:
+                raise UserError(f"{gold.name}: {error}") from None
+            self.linking = False
+            self.notes.append(f"Only spotting is compared. {error}")
+
+        texts = self.texts
+        for system, (annotator, fetch) in gold.supplies.items():
+            if isinstance(annotator, RecordedOutput):
+                replies = fetch([Call({}, texts.documents[place].text) for place in texts.places])
+                texts.leave_out_rejected(texts.places, replies, f"missing from {system}")
+        self._covered = texts.places
+        for entrant in plan.entrants:
+            texts.leave_out(
+                texts.related_to(entrant.shaped_by),
+                f"used to tune {entrant.name}, or from the same articles",
+                "Choose “tuned now” instead of the saved settings, or another gold standard.",
+            )
+        self._tuned = {one.name: Tuned(one.saved, [], []) for one in plan.entrants}
+        self._resolved: dict[int, Document] = {}
+        self._answers: dict[str, dict[int, Answer]] = {}
+        # What each entrant's filters kept of its replies, the best entrant first.
+        self.kept: dict[str, dict[int, Reply]] = {}
+
+    def tune(self, entrant: Entrant, checkpoint: bytes | None, on_step: OnStep) -> Tuned:
+        """All entrants get the same texts and seed, and so the same texts are held out."""
+        annotator, fetch = self.gold.supplies[entrant.system]
+        places = self._covered
+        documents = [self.texts.documents[place] for place in places]
+        resolve = self.resolve if self.matching.mode in LINKING else resolve_nothing
+        problem = Problem(documents, annotator.parameters, self.matching, fetch, resolve)
+        result = tune(problem, self.plan.options, checkpoint, on_step)
+        folds = [Fold([places[t] for t in fold.texts], fold.recommended) for fold in result.folds]
+        return Tuned(result.recommended.parameters, folds, result.shaped_by)
+
+    def choose_texts(self, tuned: dict[str, Tuned]) -> None:
+        texts = self.texts
+        self._tuned |= tuned
+        for one in tuned.values():
+            held_out = {place for fold in one.folds for place in fold.texts}
+            texts.leave_out(
+                texts.related_to(one.shaped_by) - held_out,
+                "used for tuning, or from the same articles",
+                "Choose a larger gold standard, or compare without tuning.",
+            )
+        texts.sample(self.plan.texts, self.plan.seed)
+        chosen = [texts.documents[place] for place in texts.places]
+        labels = renamed([one.labels for one in chosen], self.resolve, self.matching.language)
+        for place, document, own in zip(texts.places, chosen, labels, strict=True):
+            self._resolved[place] = replace(document, labels=tuple(own))
+
+    def ask(self, entrant: Entrant, report: Report) -> None:
+        """A text that was held out of a fold gets that fold's settings."""
+        annotator, fetch = self.gold.supplies[entrant.system]
+        places, usual = self.texts.places, self._settings(entrant)
+        of_fold = {
+            p: fold.recommended for fold in self._tuned[entrant.name].folds for p in fold.texts
+        }
+        calls = [
+            Call(
+                request_values(annotator.parameters, of_fold.get(p, usual)), self._resolved[p].text
+            )
+            for p in places
+        ]
+        replies: list[Reply | Rejection] = []
+        for first in range(0, len(calls), BATCH):
+            report(first / len(calls))
+            replies += fetch(calls[first : first + BATCH])
+        self.texts.leave_out_rejected(places, replies, f"refused by {entrant.system}")
+        given = [reply for reply in replies if not isinstance(reply, Rejection)]
+        resolved = renamed(given, self.resolve, annotator.language)
+        self._answers[entrant.name] = {
+            place: Answer(reply, of_fold.get(place, usual))
+            for place, reply in zip(self.texts.places, resolved, strict=True)
+        }
+
+    def score(self, report: Report) -> Done:
+        gold, places, main = self.gold, self.texts.places, main_step(self.matching.mode)
+        documents = [self._resolved[place] for place in places]
+        tallies: dict[StepName, dict[str, Counts]] = defaultdict(dict)
+        showings, kept, modes = {}, {}, {}
+        for number, entrant in enumerate(self.plan.entrants):
+            report(number / len(self.plan.entrants))
+            name, annotator = entrant.name, gold.supplies[entrant.system].annotator
+            answers = [self._answers[name][place] for place in places]
+            kept[name] = [annotator.keep(*answer) for answer in answers]
+            for step, mode in step_modes(self.matching.mode, gold.profile, annotator).items():
+                if self.linking or step == main:
+                    modes[step], matching = mode, replace(self.matching, mode=mode)
+                    tallies[step][name] = tally(step, documents, kept[name], matching)
+            showings[name] = Showing(
+                annotations=int(tallies[main][name][:, ANNOTATIONS].sum()),
+                settings=self._settings(entrant),
+                version=annotator.version,
+                curve=curve(annotator, documents, answers, self.matching),
+            )
+        groups = self.texts.groups[places]
+        findings = GoldFindings(
+            name=gold.name,
+            task=gold.task,
+            checksum=gold.profile.checksum,
+            texts=gold.profile.texts,
+            words=gold.profile.words,
+            labels=gold.profile.correct,
+            scored=len(places),
+            independent=len(set(groups.tolist())),
+            left_out=self.texts.left_out,
+            notes=self.notes,
+            showings=showings,
+            steps={step: analyse(step, modes[step], tallies[step], groups) for step in modes},
+        )
+        for best in findings.steps[main].macro["f1"]:
+            self.kept[best.name] = dict(zip(places, kept[best.name], strict=True))
+        spotting = tallies["spotting"]
+        return Done(
+            findings,
+            outlines=[Document(text_digest(one.text), article=one.article) for one in documents],
+            f1=[f_score(counts).tolist() for counts in tallies[main].values()],
+            spotting=[one.tolist() for one in spotting.values() if len(spotting) == len(kept)],
+        )
+
+    def _settings(self, entrant: Entrant) -> Settings:
+        parameters = self.gold.supplies[entrant.system].annotator.parameters
+        return defaults(parameters) | self._tuned[entrant.name].settings

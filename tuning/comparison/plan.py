@@ -1,0 +1,68 @@
+"""What a user asks of a comparison, and what the study is given to work on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from annotators.annotation import Fetch
+from annotators.base import Annotator, Task
+from annotators.parameters import Settings
+from tuning.gold.document import Reading
+from tuning.gold.profile import Profile
+from tuning.scoring.modes import Mode
+from tuning.search.options import BUDGETS, Options
+
+Kind = Literal["default", "saved", "tuned"]
+
+# Per gold standard. One day's free quota of most services covers it.
+USUAL_TEXTS = 500
+MOST_ENTRANTS = 50
+
+
+class Entrant(Struct, frozen=True):
+    """A system, which is a live annotator or its recorded outputs, at one kind of settings."""
+
+    name: str
+    system: str
+    kind: Kind = "default"
+    saved: Settings = {}
+    # Digests of the texts that shaped `saved`.
+    shaped_by: list[str] = []
+
+
+class Plan(Struct, frozen=True):
+    entrants: list[Entrant]
+    # At most so many texts of each gold standard are scored; None scores them all.
+    texts: int | None = USUAL_TEXTS
+    mode: Mode | None = None
+    whole_words: bool = False
+    # Calls for each fresh tuning on each gold standard.
+    budget: int = BUDGETS["quick"]
+    seed: int = 0
+
+    @property
+    def options(self) -> Options:
+        return Options(budget=self.budget, seed=self.seed)
+
+
+class Supply(NamedTuple):
+    annotator: Annotator
+    fetch: Fetch
+
+
+@dataclass(frozen=True)
+class Gold:
+    name: str
+    task: Task
+    reading: Reading
+    profile: Profile
+    # Each system's replies to these texts.
+    supplies: Mapping[str, Supply]
+    # Whether its labels were made by judging annotators' outputs.
+    pooled: bool = False
+
+    @property
+    def annotators(self) -> list[Annotator]:
+        return [supply.annotator for supply in self.supplies.values()]

@@ -1,0 +1,36 @@
+"""What a study keeps between interruptions. Replies are not here: their source stores them."""
+
+from msgspec import Struct
+
+from annotators.parameters import Settings
+from tuning.comparison.findings import GoldFindings
+from tuning.gold.document import Document
+from tuning.search.result import Fold
+
+
+class Tuned(Struct, frozen=True):
+    """The outcome of a fresh tuning. Its folds name texts by their place in the gold standard."""
+
+    settings: Settings
+    folds: list[Fold]
+    shaped_by: list[str]
+
+
+class Done(Struct, frozen=True):
+    """A gold standard that has been scored, with what the analysis over all of them needs."""
+
+    findings: GoldFindings
+    # Each scored text as its digest and article, which is enough to tell the related ones.
+    outlines: list[Document]
+    # Per entrant and text. Spotting is empty unless every entrant takes that step.
+    f1: list[list[float]]
+    spotting: list[list[list[int]]]
+
+
+class State(Struct):
+    # Of the annotators. What one version answered says nothing about another.
+    versions: list[str]
+    done: list[Done] = []
+    # On the gold standard that comes next: finished tunings, and the search under way.
+    tuned: dict[str, Tuned] = {}
+    search: bytes | None = None

@@ -1,0 +1,187 @@
+"""The tables of a comparison, laid out from its stored findings."""
+
+from collections.abc import Mapping, Sequence
+
+from annotators.base import TASKS
+from tuning.comparison.findings import STEPS, Findings, GoldFindings, Place, Ranking, StepName
+from tuning.comparison.sentences import tuned_pairs
+from tuning.comparison.table import Cell, Table
+from tuning.scoring.modes import MODES
+from tuning.wording import shown
+
+MEASURES = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
+LETTERS = "Those that share a letter in a column cannot be told apart; intervals are 95%."
+
+
+def all_tables(findings: Findings) -> list[Table]:
+    by_gold = [t for number in range(len(findings.golds)) for t in gold_tables(findings, number)]
+    return [
+        ranking_table(findings),
+        *tuning_tables(findings),
+        pairs_table(findings),
+        *by_gold,
+        *rank_tables(findings),
+        *task_tables(findings),
+        *descriptive_tables(findings),
+    ]
+
+
+def ranking_table(findings: Findings) -> Table:
+    golds = findings.golds
+    columns = {"F1": findings.overall} | _main_measures(findings, golds[0], "precision", "recall")
+    if golds[1:]:
+        columns = {"All texts": findings.overall}
+        columns |= {f"On {gold.name}": gold.steps[findings.main].macro["f1"] for gold in golds}
+    title = f"{STEPS[findings.main]}{' F1' * bool(golds[1:])}, mean per text"
+    return _ranked("ranking", title, LETTERS, columns)
+
+
+def tuning_tables(findings: Findings) -> list[Table]:
+    rows: list[Sequence[Cell]] = []
+    for _, default, tuned in tuned_pairs(findings):
+        change = (tuned.value or 0) - (default.value or 0)
+        clear = "better" if change > 0 else "worse"
+        verdict = "no clear difference" if tuned.ties_with(default) else clear
+        if not change and all(
+            gold.showings[tuned.name].settings == gold.showings[default.name].settings
+            for gold in findings.golds
+        ):
+            verdict = "kept the default settings"
+        rows.append([tuned.name, default, tuned, change, verdict])
+    hint = "No text here had a say in the settings that it is scored with."
+    header = ["Annotator", "F1 by default", "F1 tuned", "Change", "Verdict"]
+    return [Table("tuning", "Default against tuned settings", hint, header, rows)] if rows else []
+
+
+def pairs_table(findings: Findings) -> Table:
+    names = [place.name for place in findings.overall]
+    hint = (
+        "Tukey's p: how often chance alone would part two of so many equal annotators this far. "
+        "Below 0.05 they count as different."
+    )
+    rows: list[Sequence[Cell]] = [[name, *p] for name, p in zip(names, findings.p, strict=True)]
+    return Table("pairs", "Every pair, on F1 over all texts", hint, ["Annotator", *names], rows)
+
+
+def gold_tables(findings: Findings, number: int) -> list[Table]:
+    gold = findings.golds[number]
+    steps: list[StepName] = sorted(gold.steps, key=lambda step: step != findings.main)
+    tables = [table for step in steps for table in _step_tables(gold, number + 1, step)]
+    rows: list[Sequence[Cell]] = [
+        [name, ", ".join(f"{k} {shown(v)}" for k, v in one.settings.items()), one.version[:16]]
+        for name, one in gold.showings.items()
+    ]
+    hint = (
+        "Where texts were few, a fresh tuning was repeated in folds, and each text was scored "
+        "with settings chosen without it. Shown here are those chosen on all."
+    ) * any(entry.kind == "tuned" for entry in findings.entries)
+    header = ["Annotator", "Settings", "Version"]
+    return [
+        *tables,
+        Table(f"settings-{number + 1}", f"Settings on {gold.name}", hint, header, rows),
+    ]
+
+
+def rank_tables(findings: Findings) -> list[Table]:
+    return [
+        Table(
+            f"ranks-{step}",
+            f"{STEPS[step]}: mean rank over the gold standards",
+            "On each gold standard, all in the best group rank 1, those in the next 2, and so on.",
+            ["Annotator", "Rank for precision", "Rank for recall"],
+            [[name, *ranks[name]] for name in sorted(ranks, key=lambda name: sum(ranks[name]))],
+        )
+        for step, ranks in findings.mean_ranks.items()
+    ]
+
+
+def task_tables(findings: Findings) -> list[Table]:
+    hint = f"From a logistic regression on the annotator's task and the gold standard. {LETTERS}"
+    tasks = {gold.name: TASKS[gold.task].lower() for gold in findings.golds}
+    return [
+        _ranked(
+            f"tasks-{measure}",
+            f"Spotting {measure} by the task that annotators were made for",
+            hint,
+            {f"{gold} ({tasks[gold]})": ranking for gold, ranking in by_gold.items()},
+            subject="Annotators for",
+        )
+        for measure, by_gold in findings.by_task.items()
+    ]
+
+
+def descriptive_tables(findings: Findings) -> list[Table]:
+    golds = findings.golds
+    sizes: list[Sequence[Cell]] = [
+        [
+            *(gold.name, TASKS[gold.task], gold.texts, round(gold.words / gold.texts)),
+            *(gold.labels, gold.labels / gold.texts, gold.scored, gold.independent),
+        ]
+        for gold in golds
+    ]
+    header = ["Gold standard", "Task", "Texts", "Words per text", "Labels", "Labels per text"]
+    counts: list[Sequence[Cell]] = []
+    for entry in findings.entries:
+        given = [gold.showings[entry.name].annotations for gold in golds]
+        counts.append([entry.name, TASKS[entry.task], *given, round(sum(given) / len(given))])
+    return [
+        Table(
+            "gold-standards",
+            "The gold standards",
+            "Equal texts, and fragments of one article, are related: the tests count them as one.",
+            [*header, "Texts scored", "Unrelated among them"],
+            sizes,
+        ),
+        Table(
+            "annotations",
+            "Annotations given",
+            f"On the scored texts, counted as the match mode “{findings.mode}” counts them.",
+            ["Annotator", "Task", *(gold.name for gold in golds), "Mean"],
+            counts,
+        ),
+    ]
+
+
+def _main_measures(findings: Findings, gold: GoldFindings, *keys: str) -> dict[str, Ranking]:
+    return {MEASURES[key]: gold.steps[findings.main].macro[key] for key in keys}
+
+
+def _step_tables(gold: GoldFindings, number: int, name: StepName) -> list[Table]:
+    step, key, title = gold.steps[name], f"{name}-{number}", f"{STEPS[name]} on {gold.name}"
+    if name == "disambiguation":
+        hint = (
+            "Of the phrases that were spotted rightly, the share with the right entity. "
+            "Texts in which an annotator spotted none are left out for it."
+        )
+        columns = {"Mean per text": step.macro["accuracy"], "All mentions": step.micro["accuracy"]}
+        return [_ranked(key, title, f"{hint} {LETTERS}", columns)]
+    hint = f"Right when {MODES[step.mode]}. {LETTERS}"
+    macro = {label: step.macro[measure] for measure, label in MEASURES.items()}
+    precise, complete = ({p.name: p for p in step.micro[m]} for m in ("precision", "recall"))
+    f1 = {one: _harmonic_mean(precise[one], complete[one]) for one in precise}
+    return [
+        _ranked(f"{key}-macro", f"{title}, mean per text (macro)", hint, macro),
+        Table(
+            f"{key}-micro",
+            f"{title}, over all mentions (micro)",
+            f"From a logistic regression; long texts weigh more. {LETTERS}",
+            ["Annotator", "F1", "Precision", "Recall"],
+            [
+                [one, f1[one], precise[one], complete[one]]
+                for one in sorted(f1, key=lambda n: -f1[n])
+            ],
+        ),
+    ]
+
+
+def _harmonic_mean(one: Place, other: Place) -> float:
+    return 2 / (1 / one.value + 1 / other.value) if one.value and other.value else 0.0
+
+
+def _ranked(
+    key: str, title: str, hint: str, columns: Mapping[str, Ranking], subject: str = "Annotator"
+) -> Table:
+    """In the order of the first column."""
+    by_name = [{place.name: place for place in ranking} for ranking in columns.values()]
+    rows: list[Sequence[Cell]] = [[name, *(one[name] for one in by_name)] for name in by_name[0]]
+    return Table(key, title, hint, [subject, *columns], rows)

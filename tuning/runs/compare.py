@@ -1,0 +1,91 @@
+"""The job that does a comparison."""
+
+from typing import cast
+
+from django.db.models import F
+
+from annotators.base import Task
+from annotators.calling.caller import Caller
+from annotators.errors import UserError
+from annotators.models import Endpoint
+from pta_site import __version__
+from tuning.comparison.contest import Contest
+from tuning.comparison.plan import Gold, Supply
+from tuning.comparison.sentences import verdict
+from tuning.comparison.study import Study, Watcher
+from tuning.comparison.systems import distinct, recorded
+from tuning.mistakes.storing import store_review
+from tuning.models.comparison import Comparison
+from tuning.models.corpus import Corpus
+from tuning.runs.claim import Claim
+from tuning.sources import choice_key
+
+
+def work(claim: Claim) -> None:
+    comparison = Comparison.objects.select_related("owner").get(job=claim.job)
+    job = ComparisonJob(claim, comparison)
+    try:
+        findings = Study(job.read(), comparison.plan, job, claim.checkpoint()).run()
+    finally:
+        job.count_paid_calls()
+    with claim.finishing():
+        sentence = verdict(findings.overall, findings.independent)
+        job.row.update(findings=findings, verdict=sentence, pta_version=__version__)
+
+
+class ComparisonJob(Watcher):
+    def __init__(self, claim: Claim, comparison: Comparison) -> None:
+        self.claim, self.comparison = claim, comparison
+        self.row = Comparison.objects.filter(pk=comparison.pk)
+        self.corpora = [part.gold for part in comparison.parts.select_related("gold")]
+        self._phase, self._fraction, self._counted = "Reading the texts", claim.job.fraction, 0
+        self.callers: dict[str, Caller] = {}
+        self.outputs: dict[str, list[Corpus]] = {}
+        # Also those that are switched off: a call to one pauses the job, with that cause.
+        endpoints = {choice_key(one): one for one in Endpoint.objects.all()}
+        outputs = {choice_key(one): one for one in Corpus.objects.of(comparison.owner).outputs()}
+        for system, keys in comparison.systems.items():
+            if endpoint := endpoints.get(keys[0]):
+                self.callers[system] = Caller(endpoint, comparison.owner, self._still_working)
+            elif outputs.keys() >= set(keys):
+                self.outputs[system] = [outputs[key] for key in keys]
+            else:
+                raise UserError(f"{system} has been deleted. Compare again without it.")
+
+    def read(self) -> list[Gold]:
+        live = {name: Supply(one.annotator, one.fetch) for name, one in self.callers.items()}
+        readings = {name: [one.reading() for one in own] for name, own in self.outputs.items()}
+        golds = []
+        for name, corpus in zip(distinct(list(map(str, self.corpora))), self.corpora, strict=True):
+            reading, supplies = corpus.reading(), dict(live)
+            for system, outputs in self.outputs.items():
+                self._still_working()
+                supplies[system] = recorded(system, readings[system], name, reading)
+                supplies[system].annotator.task = cast(Task, outputs[0].task)
+            task = cast(Task, corpus.task)
+            golds.append(Gold(name, task, reading, corpus.profile, supplies, corpus.pooled))
+        return golds
+
+    def report(self, phase: str, fraction: float) -> None:
+        self._phase, self._fraction = phase, fraction
+        self._still_working()
+
+    def save(self, checkpoint: bytes) -> None:
+        self.claim.save(checkpoint)
+
+    def scored(self, gold_number: int, contest: Contest) -> None:
+        corpus = self.corpora[gold_number]
+        self.report(f"Listing the mistakes on {corpus}", self._fraction)
+        store_review(
+            self.claim, self.comparison, corpus, contest.matching, contest.kept, contest.resolve
+        )
+
+    def count_paid_calls(self) -> None:
+        """Needs no claim: calls were paid for even by a worker that has just lost its job."""
+        if fresh := sum(caller.paid for caller in self.callers.values()) - self._counted:
+            self.row.filter(findings__isnull=True).update(calls_paid=F("calls_paid") + fresh)
+            self._counted += fresh
+
+    def _still_working(self) -> None:
+        self.claim.report(self._phase, self._fraction)
+        self.count_paid_calls()

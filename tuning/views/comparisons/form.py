@@ -1,0 +1,125 @@
+from typing import Any, NamedTuple
+
+from django import forms
+from django.contrib.auth.models import User
+from msgspec.structs import replace
+
+from annotators.errors import UserError
+from annotators.models import Endpoint
+from tuning import comparing
+from tuning.comparison.plan import USUAL_TEXTS, Entrant, Plan
+from tuning.comparison.systems import distinct
+from tuning.models.corpus import Corpus
+from tuning.models.recommendation import Recommendation
+from tuning.scoring.modes import MODES
+from tuning.search.options import BUDGETS
+from tuning.sources import choice_key
+
+
+class Row(NamedTuple):
+    """A system on the form, with a box's value and label for each way in which it can enter."""
+
+    name: str
+    hint: str
+    boxes: list[tuple[str, str]]
+
+
+class GoldsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Corpus) -> str:
+        return f"{obj} ({obj.profile.texts:,} texts)"
+
+
+class ComparisonForm(forms.Form):
+    gold = GoldsField(
+        Corpus.objects.none(),
+        widget=forms.CheckboxSelectMultiple,
+        label="Gold standards",
+        help_text="The labelled texts that every annotator is scored on.",
+        error_messages={"required": "Choose at least one gold standard."},
+    )
+    enter = forms.MultipleChoiceField(
+        error_messages={
+            "required": "Choose at least two annotators, or one at two settings.",
+            "invalid_choice": "An annotator that you chose is no longer there. Choose again.",
+        }
+    )
+    texts = forms.IntegerField(
+        min_value=1,
+        max_value=1_000_000,
+        initial=USUAL_TEXTS,
+        label="Most texts to score, per gold standard",
+        help_text="A larger gold standard is sampled at random. More texts show finer differences.",
+    )
+    budget = forms.TypedChoiceField(
+        coerce=int,
+        choices=[(calls, f"{name.title()}: {calls:,} calls") for name, calls in BUDGETS.items()],
+        initial=BUDGETS["quick"],
+        label="Effort of “tuned now”",
+        help_text="For each annotator, on each gold standard.",
+    )
+    mode = forms.ChoiceField(
+        required=False,
+        choices=[("", "What fits all"), *((key, f"{key}: {how}") for key, how in MODES.items())],
+        label="An annotation is right when",
+    )
+    whole_words = forms.BooleanField(required=False, label="Widen annotations to whole words first")
+    seed = forms.IntegerField(
+        min_value=0,
+        max_value=2**32,
+        initial=0,
+        help_text="The same number draws the same texts, and gives the same result.",
+    )
+
+    def __init__(self, user: User, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.systems = comparing.systems_of(user)
+        self.entrants: dict[str, Entrant] = {}
+        self.rows: list[Row] = []
+        saved = list(Recommendation.objects.filter(owner=user, current=True))
+        for system in self.systems:
+            self._offer(system, saved)
+        self.golds = Corpus.objects.of(user).gold().order_by("id")
+        self.fields["gold"].queryset = self.golds  # type: ignore[attr-defined]
+        self.fields["enter"].choices = [(key, key) for key in self.entrants]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        data = self.cleaned_data
+        chosen = [entrant for key, entrant in self.entrants.items() if key in data["enter"]]
+        names = distinct([entrant.name for entrant in chosen])
+        plan = Plan(
+            [replace(entrant, name=name) for entrant, name in zip(chosen, names, strict=True)],
+            data["texts"],
+            data["mode"] or None,
+            data["whole_words"],
+            data["budget"],
+            data["seed"],
+        )
+        systems = {entrant.system: self.systems[entrant.system] for entrant in chosen}
+        self.proposal = comparing.Proposal(list(data["gold"]), systems, plan)
+        try:
+            self.match_mode = comparing.check(self.proposal)
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def _offer(self, system: str, saved: list[Recommendation]) -> None:
+        parts = self.systems[system]
+        first, key = parts[0], choice_key(parts[0])
+        boxes = {
+            f"default:{key}": ("Default", Entrant(system, system)),
+            f"tuned:{key}": ("Tuned now", Entrant(f"{system} (tuned)", system, "tuned")),
+        }
+        if isinstance(first, Endpoint):
+            hint = "Built in" if first.built_in else f"Service at {first.host}"
+            own = [entry for entry in saved if entry.endpoint_id == first.pk]
+        else:
+            hint = f"Recorded output{'s' * (len(parts) > 1)}"
+            hint += f": {', '.join(map(str, parts))}" * (len(parts) > 1)
+            own = [entry for entry in saved if entry.output_id in {part.pk for part in parts}]
+        for entry in own:
+            name = f"{system} (saved for {entry.domain})"
+            entrant = Entrant(name, system, "saved", entry.settings, entry.shaped_by)
+            boxes[f"saved:{entry.pk}"] = (f"Saved for {entry.domain}", entrant)
+        self.entrants |= {value: entrant for value, (_, entrant) in boxes.items()}
+        self.rows.append(Row(system, hint, [(value, label) for value, (label, _) in boxes.items()]))
