@@ -18,7 +18,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--columns",
         metavar="KINDS",
-        help=f"What a spreadsheet's columns hold, in order, such as text,-,entity. Kinds: {_KINDS}.",
+        help=f"A spreadsheet's columns in order, such as text,-,entity. Kinds: {_KINDS}.",
     )
     @click.option("--no-header", is_flag=True, help="With --columns: the first row is data.")
     @click.option("--language", metavar="CODE", help="The Wikipedia of bare titles, such as de.")
@@ -33,8 +33,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         if no_header and not columns:
             raise click.UsageError("--no-header needs --columns.")
-        roles = tuple(role.strip(" -").lower() for role in (columns or "").split(","))
-        chosen = Columns(roles, header=not no_header) if columns else None
+        chosen = Columns.parse(columns, header=not no_header) if columns else None
         reading = ReadingOptions(columns=chosen, language=language, fragments=fragments)
         try:
             command(reading=reading, **rest)

@@ -68,7 +68,6 @@ def upload_gold(
     request: UserRequest, file: File[list[UploadedFile]], about: Form[schemas.Upload]
 ) -> Status[Json]:
     """Saves a gold standard or a recorded output, in any format that the pages take."""
-    roles = tuple(role.strip(" -").lower() for role in about.columns.split(","))
     corpus = import_files(
         request.user,
         file,
@@ -76,7 +75,7 @@ def upload_gold(
         domain=_plain(about.domain),
         kind=about.kind,
         language=about.language or None,
-        columns=Columns(roles) if about.columns else None,
+        columns=Columns.parse(about.columns) if about.columns else None,
     )
     problems = [row.problem for row in corpus.problems.all()[:PROBLEMS_LISTED]]
     checks = {"problem_count": corpus.problems.count(), "problems": problems}

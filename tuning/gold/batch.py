@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from annotators.errors import UserError
@@ -64,7 +64,7 @@ class Batch:
             beside = self._by_name.get(file.name.removesuffix(file.base).lower() + base)
             others = [beside] if beside and beside is not file else self._by_base.get(base, [])
             if others := [other for other in others if other is not file]:
-                return max(others, key=lambda other: len(commonprefix([other.name, file.name])))
+                return max(others, key=lambda other: _shared_folders(other, file))
         return None
 
     def companion(self, file: File, *bases: str) -> File | None:
@@ -81,6 +81,11 @@ class Batch:
             f"{file.name} holds labels for the text {quoted(bases[0])}, which is not there. "
             "Give the labels and their texts together, as several files or one archive."
         )
+
+
+def _shared_folders(one: File, other: File) -> int:
+    pairs = zip(one.name.split("/")[:-1], other.name.split("/")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 class Format(NamedTuple):

@@ -85,6 +85,10 @@ class Checker:
         mention = label.mention
         if text is not None and label.start is not None:
             mention = text[label.start : label.end]
+            if (bare := mention.strip()) and bare != mention:
+                note(f"The spaces around {quoted(bare)} were taken out of its label.")
+                start, mention = label.start + mention.index(bare), bare
+                label = replace(label, start=start, end=start + len(bare))
         elif mention:
             mention = " ".join(mention.split())
             if text and label.entity and not _occurs(mention, text):

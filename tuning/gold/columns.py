@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Self
 
 from msgspec import Struct
 
@@ -63,6 +64,11 @@ class Columns(Struct, frozen=True):
 
     roles: tuple[str, ...]
     header: bool = True
+
+    @classmethod
+    def parse(cls, typed: str, header: bool = True) -> Self:
+        """From roles between commas, such as "text,-,entity"."""
+        return cls(tuple(role.strip(" -").lower() for role in typed.split(",")), header)
 
 
 class Table(Struct, frozen=True):

@@ -98,7 +98,8 @@ def _nif(reading: Reading) -> Iterator[str]:
         name = str(number) if numbered else document.id
         uri = NAMED + quote(name, safe="") if name else f"{UNNAMED}{number}"
         if document.has_text:
-            yield nif_text(uri, document.text, filter(_fits_nif, document.labels), reading.language)
+            labels = [label for label in document.labels if _fits_nif(label)]
+            yield nif_text(uri, document.text, labels, reading.language)
 
 
 def _fits_nif(label: Label) -> bool:

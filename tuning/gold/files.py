@@ -31,6 +31,7 @@ _DAMAGED = (
 )
 # What operating systems and editors leave in folders.
 _LITTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
+_FENCE = re.compile(rb"^```\w*(?=\s*$)", re.M)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 
 
@@ -41,7 +42,8 @@ def printable(text: str) -> str:
 class File:
     def __init__(self, name: str, data: bytes, workbook: bool = False) -> None:
         self.name = printable(name)
-        self.data = data
+        # What is copied from a chat comes in a code fence.
+        self.data = _FENCE.sub(b"", data) if data.startswith(b"```") else data
         self.workbook = workbook
         self.base = basename(self.name)
         self.stem, suffix = splitext(self.base)
@@ -60,7 +62,7 @@ class File:
             threshold=100,
             preemptive_behaviour=False,
         ).best()
-        return match and match.encoding.replace("utf_8", "utf_8_sig")
+        return None if match is None else match.encoding.replace("utf_8", "utf_8_sig")
 
     def stream(self, newline: str | None = None) -> io.TextIOWrapper:
         if not self.encoding:

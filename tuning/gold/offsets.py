@@ -66,6 +66,9 @@ def on_word_edges(text: str, start: int, end: int) -> bool:
     return (
         0 <= start < end <= len(text)
         and not (text[start].isspace() or text[end - 1].isspace())
-        and not (start and text[start - 1 : start + 1].isalnum())
-        and not (end < len(text) and text[end - 1 : end + 1].isalnum())
+        and not (cuts_word(text, start) or cuts_word(text, end))
     )
+
+
+def cuts_word(text: str, offset: int | None) -> bool:
+    return offset is not None and 0 < offset < len(text) and text[offset - 1 : offset + 1].isalnum()

@@ -102,7 +102,7 @@ class RecordedOutput(Annotator):
         self.gives_offsets = profile.with_offsets > 0
         naming = max(profile.namings, key=profile.namings.__getitem__, default=None)
         self.scheme = cast(Scheme, naming.partition("|")[0]) if naming else None
-        self.task = "SA" if naming else "NE" if self.gives_offsets else "KW"
+        self.task = profile.task
         paired = pair_outputs(gold, output) if gold else []
         self._replies = {one.text: one.labels for one in reversed(paired) if one}
 

@@ -9,6 +9,7 @@ from math import isfinite
 
 from msgspec import Struct, json
 
+from annotators.base import Task
 from annotators.entities import NIL, entity_key, split_key
 from tuning.gold.document import SCORE, Document
 
@@ -44,6 +45,12 @@ class Profile(Struct, frozen=True):
     @property
     def with_entities(self) -> int:
         return sum(self.namings.values())
+
+    @property
+    def task(self) -> Task:
+        if self.with_entities or not self.labels:
+            return "SA"
+        return "NE" if self.with_offsets * 2 > self.labels else "KW"
 
     @property
     def knowledge_bases(self) -> list[str]:

@@ -39,7 +39,8 @@ def read_source(spec: str, **options: Unpack[ReadingOptions]) -> Reading:
     # The catalogue reads its files with this module, and only samples need it.
     from tuning.gold.catalogue import read_sample
 
-    return read_sample(spec.removeprefix("sample:"), options.get("fragments"))
+    name = spec.removeprefix("sample:")
+    return read_sample(name, options.get("fragments"), options.get("on_progress", lambda _: None))
 
 
 def read(

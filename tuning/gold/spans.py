@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from unicodedata import normalize
 
 from msgspec.structs import replace
 
 from tuning.gold.batch import quoted
 from tuning.gold.document import Document, Label
-from tuning.gold.offsets import LINE_ENDS, Move, moved, on_word_edges, other_units
+from tuning.gold.offsets import LINE_ENDS, Move, cuts_word, moved, on_word_edges, other_units
 
 # How far a mention is looked for: this near at first, and at most this far.
 NEAR, FAR = 3, 2_000
@@ -86,7 +87,8 @@ def look_shifted(document: Document) -> bool:
     if not labels or labels[0].start is None or labels[0].mention or not document.has_text:
         return False
     spaced = text.count(" ") * 15 > len(text)
-    return spaced and _on_edges(document, int) * 2 < len(labels)
+    cut = sum(cuts_word(text, label.start) or cuts_word(text, label.end) for label in labels)
+    return spaced and cut > 1 and cut * 2 > len(labels)
 
 
 def report_unit(unit: str | None, note: Callable[[str], None]) -> None:
@@ -133,4 +135,4 @@ def _nearest(text: str, mention: str | None, start: int, reach: int) -> int | No
 
 def letters(text: str) -> str:
     """What is left of a phrase without case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold())
+    return re.sub(r"[\W_]+", "", normalize("NFKC", text).casefold())

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from unicodedata import normalize
 
 from annotators.entities import NIL, page_id_url
 from tuning.gold.batch import quoted, refusal, whole_number
@@ -32,7 +33,7 @@ def label(cells: dict[str, str], place: str, language: str) -> Label:
     entity = _value(cells, "entity") or None
     if not entity and (page := _value(cells, "page_id")):
         entity = page_id_url(_whole(page, place), language) if page.upper() != "NIL" else NIL
-    verdict = cells.get("label", "").strip().lower()
+    verdict = verdict_word(cells.get("label", ""))
     if verdict and verdict not in VERDICTS:
         raise refusal(place, f"the label is {quoted(verdict)}", "Write correct or incorrect.")
     score = _value(cells, "score")
@@ -45,6 +46,10 @@ def label(cells: dict[str, str], place: str, language: str) -> Label:
         incorrect=VERDICTS.get(verdict, False),
         type=_value(cells, "type") or None,
     )
+
+
+def verdict_word(cell: str) -> str:
+    return normalize("NFKC", cell).strip().rstrip(".!").lower()
 
 
 def _value(cells: dict[str, str], role: str) -> str:
@@ -62,12 +67,17 @@ def _whole(value: str, place: str) -> int:
         if re.fullmatch(r"[1-9]\d{0,2}([,. '\xa0\u202f]\d{3})+", value):
             value = re.sub(r"\D", "", value)
         value = re.sub(r"[.,]00?$", "", value)
+        if re.fullmatch(r"\d[.\d]{0,15}[eE]\+?0?\d", value):
+            with suppress(ValueError):
+                value = str(float(value)).removesuffix(".0")
     return whole_number(value, place)
 
 
 def _score(value: str, place: str) -> float:
     try:
-        number = float(value.removesuffix("%").replace(",", ".").replace("−", "-"))
+        number = float(
+            normalize("NFKC", value).removesuffix("%").replace(",", ".").replace("−", "-")
+        )
     except ValueError:
         raise refusal(place, f"the score {quoted(value)} is not a number") from None
     return round(number / 100, 15) if value.endswith("%") else number

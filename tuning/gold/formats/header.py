@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tuning.gold.batch import Batch, quoted
 from tuning.gold.columns import LABELLING, LISTS, Columns, Table, UnclearColumns, fault, guess_roles
-from tuning.gold.formats.cells import VERDICTS
+from tuning.gold.formats.cells import VERDICTS, verdict_word
 from tuning.gold.formats.sheets import Row, filled, is_header, known_columns
 
 SHOWN_ROWS, SHOWN_CHARACTERS = 6, 200
@@ -93,7 +93,7 @@ def _doubt(roles: tuple[str, ...], rows: list[list[str]], unused: list[str]) -> 
         return f"the column {unused[0]} may hold the {what}"
     if "label" in roles:
         at = roles.index("label")
-        words = {cell.strip().lower() for row in rows[1:] for cell in row[at : at + 1]} - {""}
+        words = {verdict_word(cell) for row in rows[1:] for cell in row[at : at + 1]} - {""}
         if words and not words & VERDICTS.keys():
             return f"the label {quoted(min(words))} is neither correct nor incorrect"
     return None

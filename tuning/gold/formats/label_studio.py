@@ -87,7 +87,7 @@ def _labels(answer: Answer, place: str, batch: Batch) -> Iterator[Label]:
             values[0].end,
             next((value.text for value in values if isinstance(value.text, str)), None),
             entities[0] if entities else None,
-            scores={SCORE: score for _, score in region if score is not None},
+            scores=next(({SCORE: score} for _, score in region if score is not None), {}),
             type=next((kind for _, kind in tags if kind), None),
         )
 

@@ -12,7 +12,6 @@ from tuning.gold.files import File
 from tuning.gold.formats.records import Id, has, is_json, records, sample, text_id
 from tuning.gold.names import LANGUAGE
 
-
 # Some programs take these for line ends.
 _LINE_BREAKS = re.compile(r"[\x85\u2028\u2029]")
 
@@ -118,7 +117,7 @@ def _mark(label: Label) -> Mark:
 
 def recognises(file: File) -> bool:
     """JSON that no other format took is held to this one, whose messages say what is missing."""
-    return is_json(file) or (file.suffix == ".jsonl" and bool(file.head))
+    return is_json(file) or (file.suffix in (".json", ".jsonl") and bool(file.head))
 
 
 FORMAT = Format("PTA JSON Lines", lambda file: has(file, "annotations"), read, exact_text=True)

@@ -58,22 +58,22 @@ def separator(file: File) -> str:
     def merit(delimiter: str) -> tuple[int, int]:
         rows = first_rows(file, delimiter)
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        headers = [row for row in rows if known_columns(row)]
-        if headers and len(headers[0]) == 1 == max(map(known_columns, headers)):
+        if rows and len(rows[0]) == 1 == known_columns(rows[0]):
             # A single column, whose commas are part of its texts.
-            return 1, -sum(widths.values())
-        return max(map(known_columns, rows), default=0), max(widths.values(), default=0)
+            return 1, -widths.total()
+        known = max((known_columns(row) for row in rows if is_header(row)), default=0)
+        return known, max(widths.values(), default=0)
 
     return max("\t,;|", key=merit)
 
 
 def _csv(file: File, delimiter: str) -> Iterator[Row]:
     # Programs that write tabs often leave quotation marks as they are.
-    quoting = csv.QUOTE_NONE if delimiter == "\t" and _has_bare_quotes(file) else csv.QUOTE_MINIMAL
+    bare = delimiter == "\t" and _has_bare_quotes(file)
     reader = csv.reader(
         file.stream(newline=""),
         delimiter=delimiter,
-        quoting=quoting,
+        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
         strict=True,
         skipinitialspace=_is_padded(file, delimiter),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from unicodedata import normalize
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ class Text(Struct):
     place: str
     id: str | None
     text: str = ""
+    bare: str = ""
     article: str | None = None
     labels: list[Label] = []
     places: list[str] = []
@@ -41,7 +43,7 @@ def has_header(file: File) -> bool:
 
 def is_table(file: File) -> bool:
     lines = [line for line in file.head.split("\n")[: sheets.TOP] if line.strip()]
-    tabbed = all("\t" in line.strip() for line in lines)
+    tabbed = sum("\t" in line.strip() for line in lines) * 2 > len(lines)
     return bool(lines) and (file.suffix in SUFFIXES or tabbed)
 
 
@@ -73,6 +75,9 @@ def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entr
     for place, row in rows:
         if row == layout.header:
             continue
+        if _is_total(row):
+            batch.note(place, "This row was taken for a row of totals, and left out.")
+            continue
         _check_width(place, row, layout)
         values = dict(zip(roles, row, strict=False))
         current = _text_of(values, place, texts, current)
@@ -83,13 +88,21 @@ def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entr
         current.labels += found
         current.places += [place] * len(found)
     lists.check_commas()
+    some_text = any(one.bare for one in texts.values())
     # Each text is let go as it is handed on, so that a large file is not held twice.
     for key in list(texts):
         one = texts.pop(key)
+        if not one.bare and some_text and not batch.output:
+            batch.note(one.place, f"No row gives the text of {quoted(one.id)}.")
         # Offsets may count the spaces before a text.
         counted = any(label.start is not None for label in one.labels)
         text = (one.text if counted else one.text.strip()) or missing_text(one.id)
         yield Entry(one.place, Document(text, tuple(one.labels), one.id, one.article), one.places)
+
+
+def _is_total(row: list[str]) -> bool:
+    first = row[0].strip(" :").lower()
+    return first in ("total", "totals", "sum") and not any(c.isalpha() for c in "".join(row[1:]))
 
 
 def _check_width(place: str, row: list[str], layout: Layout) -> None:
@@ -109,8 +122,8 @@ def _text_of(
 ) -> Text:
     """The text that a row belongs to. Without text and id, that is the one above it."""
     name, text = values.get("id", "").strip() or None, values.get("text", "")
-    bare = text.strip()
-    if not name and (not bare or (above and above.text.strip() == bare)):
+    bare = _bare(text)
+    if not name and (not bare or (above and above.bare == bare)):
         if above is None:
             raise refusal(place, "this row has no text", "Fill it in and try again.")
         return above
@@ -118,15 +131,20 @@ def _text_of(
     if key not in texts:
         texts[key] = Text(place, name, article=values.get("article", "").strip() or None)
     found = texts[key]
-    if bare and found.text and found.text.strip() != bare:
+    if bare and found.bare not in ("", bare):
         raise refusal(
             place,
             f"the id {quoted(name)} has another text at {found.place}",
             "Give each text an id of its own, or remove that column.",
         )
-    if bare and not found.text:
-        found.text = text
+    if bare and not found.bare:
+        found.text, found.bare = text, text if text == bare else bare
     return found
+
+
+def _bare(text: str) -> str:
+    """A text is the same when it was typed or pasted again with other spaces or accents."""
+    return " ".join(normalize("NFC", text).split())
 
 
 class _Lists:

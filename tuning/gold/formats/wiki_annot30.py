@@ -61,7 +61,7 @@ def read_copy(file: File, batch: Batch) -> Iterator[Entry]:
         name, _, text = line.partition("\t")
         if not text:
             raise refusal(place, "this is not an id, a tab and a text")
-        labels = tuple(_label(*one.split("\t"), batch=batch) for one in judgements.pop(name, ()))
+        labels = tuple(_label(one, batch) for one in judgements.pop(name, ()))
         yield Entry(place, Document(text, labels, name))
     for name, left in judgements.items():
         batch.note(
@@ -69,7 +69,8 @@ def read_copy(file: File, batch: Batch) -> Iterator[Entry]:
         )
 
 
-def _label(uri: str, mention: str, batch: Batch) -> Label:
+def _label(judgement: str, batch: Batch) -> Label:
+    uri, mention = judgement.split("\t")
     if uri.startswith("<wikipedia:"):
         uri = from_title(unquote(uri[len("<wikipedia:") : -1]), batch.language)
     return Label(mention=mention, entity=uri)
