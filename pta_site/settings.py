@@ -134,6 +134,8 @@ PRIVATE_REDIS = not env.str("REDIS_URL", "")
 REDIS_URL = f"unix://{quote(str(redis_socket()))}" if PRIVATE_REDIS else env.str("REDIS_URL")
 # JSON, because reading a pickle runs whatever is in it.
 RQ_QUEUES = {"default": {"URL": REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}}
+# PTA itself waits for the commit, where it can catch a Redis that is down.
+RQ = {"COMMIT_MODE": "auto"}
 # Every wait in a job's life (see tuning/runs/timing.py) is a multiple of this.
 BEAT_SECONDS = env.float("PTA_BEAT_SECONDS", 1.0)
 

@@ -93,10 +93,11 @@ def _sorted_curve(outcomes: Mapping[str, Outcome], measure: str, title: str) -> 
         title=f"{title} of each text",
         x_title="Held-out texts, worst to best (%)",
         y_title=title,
-        traces=traces,
+        # The default comes last, so that no variant hides it.
+        traces=traces[::-1],
         header=["Settings", *(f"At {share}%" for share in shares)],
         rows=rows,
-        layout={"yaxis": {"range": [-0.03, 1.03]}, "height": 380},
+        layout={"yaxis": {"range": [-0.03, 1.03]}, "showlegend": False, "height": 280},
     )
 
 

@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from tests.texts import letters
+from tuning.gold.document import Reading
+from tuning.gold.export import EXPORTS
+
+
+@pytest.fixture
+def files(tmp_path):
+    for name, scored in (("gold", False), ("output", True)):
+        lines = EXPORTS["jsonl"].write(Reading("", letters(40, scored)))
+        (tmp_path / f"{name}.jsonl").write_text("".join(lines))
+    return [tmp_path / "gold.jsonl", "--output", tmp_path / "output.jsonl"]
+
+
+def test_the_linker_beats_its_default_on_held_out_wikipedia_text(pta):
+    result = json.loads(pta("tune", "sample:wikipedia", "--annotator=wiki-linker", "--json").stdout)
+    assert result["recommended"]["held_out"]["f1"] > result["default"]["held_out"]["f1"]
+    assert result["calls"]["search"] + result["calls"]["held_out"] <= 2500
+    assert set(result["recommended"]["parameters"]) == {"epsilon", "long_text", "rho"}
+    assert (len(result["variants"]), len(result["summary"])) == (6, 7)
+    assert "same Wikipedia articles" in result["notes"][0]
+
+
+def test_a_recorded_output_is_tuned_and_printed_as_tables(pta, files):
+    printed = pta("tune", *files, "--variants", "Delta, direct", "--preset", "paper").stdout
+    assert printed.startswith("With these settings output scores F1 1.00 against 0.67")
+    assert printed.splitlines()[2].split() == ["default", "recommended", "delta", "direct"]
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [(["--variants=greedy"], 'no variant "greedy"'), (["--annotator=rake"], "either --annotator")],
+)
+def test_bad_input_exits_with_its_cause(pta, files, more, cause):
+    done = pta("tune", *files, *more)
+    assert (done.returncode != 0, done.stdout) == (True, "")
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
