@@ -13,6 +13,7 @@ from annotators import registry
 from annotators.errors import UserError
 from annotators.keys import seal
 from annotators.models import Change, Endpoint
+from annotators.services.hiding import SHORT_KEY
 from annotators.services.service import Service
 from annotators.signals import endpoint_mended
 
@@ -155,6 +156,8 @@ def _check(endpoint: Endpoint, key: str | None) -> None:
         )
     if service.languages and endpoint.language not in service.languages:
         raise BadField("language", f"{service.title} takes {', '.join(service.languages)}.")
+    if not (endpoint.timeout > 0 and (endpoint.rate is None or endpoint.rate >= 0.01)):
+        raise BadField("rate", "Give a rate of at least 0.01 and a time-out above 0.")
     if endpoint.concurrency > service.most_connections:
         most = service.most_connections
         raise BadField("concurrency", f"{service.title} allows no more than {most} at once.")
@@ -169,7 +172,7 @@ def _check_address(address: str, key: str | None) -> None:
     if not whole or re.search(r"\s", address) or len(address) > 500:
         raise BadField("address", "Give the service's whole address, from http:// or https:// on.")
     named = any(SECRET_NAME.search(name) for name, _ in parse_qsl(parts.query))
-    if named or "@" in parts.netloc or (key and key in f"{parts.path}?{parts.query}"):
+    if named or "@" in parts.netloc or (key and len(key) > SHORT_KEY and key in address):
         raise BadField("address", "Users can see the address. Take the key out, and give it apart.")
 
 

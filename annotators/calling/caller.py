@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotators.annotation import Call, Rejection, Reply
 from annotators.calling.limits import tomorrow
-from annotators.calling.sending import TICK_SECONDS, Sending
+from annotators.calling.sending import TEST_TEXT, TICK_SECONDS, Sending
 from annotators.calling.store import Answer, Store
 from annotators.errors import Paused, UserError
 from annotators.faults import LONGEST_WAIT, Fault
@@ -91,7 +91,7 @@ class Caller:
         try:
             for key, call in calls.items():
                 began = monotonic()
-                fresh[key] = self.annotator.annotate(call.text, call.request)
+                fresh[key] = self._annotate_here(call)
                 durations.append(monotonic() - began)
                 if began > next_tick:
                     self._keep(fresh, answers)
@@ -101,6 +101,14 @@ class Caller:
         finally:
             self._keep(fresh, answers)
         self._measure(durations)
+
+    def _annotate_here(self, call: Call) -> Answer:
+        try:
+            return self.annotator.annotate(call.text, call.request)
+        except Fault as fault:
+            # This raises too, unless the text is to blame.
+            self.annotator.annotate(TEST_TEXT, call.request)
+            return Rejection(str(fault))
 
     def _send(self, calls: Mapping[str, Call], answers: dict[str, Answer]) -> None:
         sending = Sending(self.endpoint, self.annotator, self.user, patient=True)

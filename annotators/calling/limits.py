@@ -37,7 +37,8 @@ class Allowance:
         self._lease = uuid4()
         self._usage: Usage | None = None
 
-    def renew(self, calls_to_come: int) -> None:
+    def renew(self, calls_to_come: int, starting: int = 0) -> None:
+        """`starting` of the calls to come are about to ask for their turn."""
         turnstile = self._turnstile
         with turnstile.lock:
             waiting, busy, in_hand = turnstile.waiting, turnstile.busy, len(turnstile.tickets)
@@ -49,7 +50,7 @@ class Allowance:
             connections = self._share_connections(endpoint, held)
             if endpoint.rate:
                 # Tickets that waited for a connection would then be used in a burst.
-                wanted = min(waiting, connections - busy) - in_hand
+                wanted = min(waiting + starting, connections - busy) - in_hand
             else:
                 wanted = min(waiting + calls_to_come, connections * TICKETS_AHEAD) - in_hand
             left = endpoint.calls_left_today()
@@ -57,7 +58,7 @@ class Allowance:
             tickets = self._schedule(endpoint, count)
             self._count(count)
         turnstile.supply(connections, tickets)
-        if left == 0 and waiting and not in_hand:
+        if left == 0 and waiting and not (in_hand or busy):
             raise Paused(
                 f"{endpoint} has used today's quota of {endpoint.daily_quota:,} calls. "
                 "It returns at midnight UTC, or sooner if an admin raises it.",
@@ -116,7 +117,7 @@ class Allowance:
     def _schedule(self, endpoint: Endpoint, count: int) -> list[float]:
         start = self._share_hold(endpoint)
         delay = (start - self._now).total_seconds()
-        gap = 1 / endpoint.rate if endpoint.rate else 0
+        gap = self._turnstile.gap = 1 / endpoint.rate if endpoint.rate else 0
         if delay > LONGEST_WAIT + gap * endpoint.concurrency:
             raise Paused(f"{endpoint} has asked for a pause until {start:%H:%M} UTC.", start)
         if not gap and delay:

@@ -46,14 +46,16 @@ class Sending:
         self._running = min(self._concurrency, len(calls))
         # Daemons, so that a call that hangs does not keep the process alive.
         threads = [Thread(target=self._work, daemon=True) for _ in range(self._running)]
-        for thread in threads:
-            thread.start()
+        # Tickets first, so that no call waits for the last thread to start.
+        self._allowance.renew(len(calls), starting=len(threads))
         try:
+            for thread in threads:
+                thread.start()
             self._supply(tick)
         finally:
             self._turnstile.close()
             deadline = monotonic() + GRACE_SECONDS
-            for thread in threads:
+            for thread in filter(Thread.is_alive, threads):
                 thread.join(max(deadline - monotonic(), 0))
             self._allowance.release()
         if self._errors:
@@ -61,13 +63,15 @@ class Sending:
 
     def _supply(self, tick: Callable[[], None]) -> None:
         attention, next_tick = self._turnstile.attention, monotonic() + TICK_SECONDS
-        while self._running:
+        while True:
+            attention.wait(max(next_tick - monotonic(), 0))
+            attention.clear()
+            if not self._running:
+                return
             try:
                 self._allowance.renew(0 if self._errors else len(self._to_come))
             except Paused as pause:
                 self._stop(pause)
-            attention.wait(max(next_tick - monotonic(), 0))
-            attention.clear()
             if monotonic() >= next_tick:
                 next_tick = monotonic() + TICK_SECONDS
                 tick()

@@ -29,6 +29,8 @@ class Turnstile:
         self.unsent = 0
         # The end of the wait that the service last asked for.
         self.held_until = 0.0
+        # Seconds between calls, where there is a rate.
+        self.gap = 0.0
         self._closed = Event()
 
     def supply(self, connections: int, tickets: Iterable[float]) -> None:
@@ -51,8 +53,7 @@ class Turnstile:
         start, sent = self._take_ticket(), False
         try:
             self.sleep(start - monotonic())
-            while monotonic() < self.held_until:
-                self.sleep(self.held_until - monotonic())
+            self._sit_out_hold()
             sent = True
             yield
         except Fault as fault:
@@ -65,6 +66,15 @@ class Turnstile:
                 self.busy -= 1
                 self.unsent += not sent
                 self.lock.notify()
+
+    def _sit_out_hold(self) -> None:
+        """Calls that were held back leave at the rate, not all at once."""
+        while (left := self.held_until - monotonic()) > 0:
+            self.sleep(left)
+            with self.lock:
+                if monotonic() >= self.held_until:
+                    self.held_until = monotonic() + self.gap
+                    return
 
     def _take_ticket(self) -> float:
         with self.lock:

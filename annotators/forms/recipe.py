@@ -10,9 +10,10 @@ from django import forms
 
 from annotators.base import TASKS
 from annotators.forms.parameter import ParameterForm, as_initial, read_value, write_value
-from annotators.managing import SECRET_NAME, service_class
+from annotators.managing import SECRET_NAME
 from annotators.models import Endpoint
 from annotators.parameters import Settings
+from annotators.services.nif import CONFIDENCE
 from annotators.services.recipe import Recipe
 from annotators.services.shape import Shape
 
@@ -31,7 +32,7 @@ SENDS = {
     "text": "POST, the text alone, with parameters in the URL",
 }
 SCHEMES = {
-    "title": "Wikipedia titles or links, or DBpedia links",
+    "title": "Wikipedia titles or links",
     "wikidata": "Wikidata ids",
     "pageid": "Wikipedia page ids",
     "uri": "Links to another knowledge base",
@@ -62,7 +63,7 @@ class RecipeForm(forms.Form):
     key_in = forms.ChoiceField(label="Where the key goes", choices=KEY_PLACES, required=False)
     key_name = forms.RegexField(
         r"^[A-Za-z0-9_.@-]+$",
-        label="Name of the key's header, field or user",
+        label="Its header, field or user name",
         required=False,
         strip=True,
     )
@@ -80,13 +81,13 @@ class RecipeForm(forms.Form):
     task = forms.ChoiceField(label="What it finds", choices=TASKS)
     scheme = forms.ChoiceField(label="How it names entities", choices=SCHEMES, required=False)
     items = path_field("List of annotations", "Empty if the whole reply is that list.")
-    success = path_field("Sign of success", "If an empty list is left out: a field no error has.")
+    success = path_field("Sign of success (optional)", "A field that no error reply has.")
     mention = path_field("Mention", "The words that were annotated.")
     entity = path_field("Entity", "What they are linked to.")
-    start = path_field("Start", "Counted from 0. Empty if it gives no positions.")
+    start = path_field("Start", "From 0. Empty if it gives none.")
     end = path_field("End", "Or give the length instead.")
     length = path_field("Length", "If it gives no end.")
-    mentions = path_field("List of mentions", "If each annotation has several, with positions.")
+    mentions = path_field("List of mentions", "If an annotation has several.")
     unit = forms.ChoiceField(label="Positions count", choices=UNITS)
     end_included = forms.BooleanField(label="The end is the last character itself", required=False)
 
@@ -96,7 +97,6 @@ class RecipeForm(forms.Form):
         initial = msgspec.structs.asdict(recipe) | msgspec.structs.asdict(recipe.shape)
         super().__init__(data, initial=initial | {"fixed": fixed}, prefix="recipe")
         self.reads_json = endpoint.adapter == "json"
-        self._taken = [parameter.name for parameter in service_class(endpoint.adapter).parameters]
         if not self.reads_json:
             kept = ("key_in", "key_name", "fixed", "longest_text", "task", "scheme")
             self.fields = {name: self.fields[name] for name in kept}
@@ -144,12 +144,14 @@ class RecipeForm(forms.Form):
         return stored
 
     def _faults(self, data: dict[str, Any]) -> list[tuple[str | None, str]]:
-        names = [*self._taken, *data["fixed"], *(p.name for p in data["parameters"])]
+        names = [*data["fixed"], *(p.name for p in data["parameters"])]
         names += [data["text_field"]] if self.reads_json else []
         clash = any(f"{a}.".startswith(f"{b}.") for a, b in permutations(names, 2))
         nameless = data["key_in"] not in ("", "bearer") and not data["key_name"]
         formless = data["key_in"] == "form" and data.get("sends") != "form"
+        wordy = any(p.name == CONFIDENCE.name and not p.numeric for p in data["parameters"])
         checks = [
+            (wordy, None, f"The values of {CONFIDENCE.name} must be numbers."),
             (
                 clash,
                 None,

@@ -38,7 +38,8 @@ class JsonService(DescribedService):
         """A mistyped path must not pass for a field that the service left out."""
         items = super().items(reply)
         fields = [p.rule.field for p in self.parameters if p.rule and p.rule.field != RANK]
-        for path in [*fields, *filter(None, [self.shape.mention or self.shape.entity])]:
+        name = self.shape.mentions or self.shape.mention or self.shape.entity
+        for path in filter(None, [*fields, name]):
             if items and all(pick(item, path) is None for item in items):
                 raise ValueError(f"no annotation has “{path}”")
         return items

@@ -1,3 +1,5 @@
+from typing import Any
+
 from msgspec.structs import replace
 
 from annotators.annotation import Annotation, Reply
@@ -10,6 +12,7 @@ from annotators.services.recipe import DescribedService
 from annotators.services.service import as_fields, threshold
 
 DOCUMENT = "http://www.aksw.org/gerbil/NifWebService/request_0"
+CONFIDENCE = threshold("taConfidence", "Least confidence of a link", field="score")
 HEADERS = {
     "Content-Type": "application/x-turtle;charset=UTF-8",
     "Accept": "application/x-turtle",
@@ -19,8 +22,14 @@ HEADERS = {
 
 class NifService(DescribedService):
     name, title = "nif", "Any NIF service"
-    parameters = (threshold("taConfidence", "Least confidence of a link", field="score"),)
     note = "Any service that GERBIL can call, such as OpenTapioca at /api/nif."
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        """Confidence need not lie between 0 and 1, so an admin may give its filter other values."""
+        super().__init__(*arguments, **options)
+        described = {parameter.name: parameter for parameter in self.parameters}
+        confidence = replace(described.pop(CONFIDENCE.name, CONFIDENCE), rule=CONFIDENCE.rule)
+        self.parameters = (confidence, *described.values())
 
     def request(self, text: str, values: Settings) -> Request:
         query, body = as_fields(self.recipe.fixed | values), NIF_PREFIXES + nif_text(DOCUMENT, text)

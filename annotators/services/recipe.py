@@ -43,7 +43,7 @@ class DescribedService(Service):
         super().__init__(address, key, language, recipe, timeout)
         self.recipe = described = msgspec.convert(recipe or {}, Recipe)
         self.task, self.scheme = described.task, described.scheme
-        self.parameters = (*self.parameters, *described.parameters)
+        self.parameters = described.parameters
         self.needs_key = bool(described.key_in)
         if described.longest_text:
             self.limit = Limit(described.longest_text, "characters")

@@ -1,15 +1,13 @@
 """What all web services share. An adapter gives its request and the shape of its reply."""
 
-import html
 import json
 import re
 from abc import abstractmethod
-from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from math import isfinite
 from typing import Any, Literal, NamedTuple
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote_plus
 
 from msgspec.structs import replace
 
@@ -28,12 +26,10 @@ from annotators.parameters import (
     defaults,
     steps,
 )
+from annotators.services.hiding import KeyHider
 from annotators.services.offsets import length_in, placed
 from annotators.services.shape import Shape, listed, pick
 
-LONGEST_MESSAGE = 300
-# A shorter key would be found in ordinary words.
-SHORTEST_HIDDEN_KEY = 6
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 
@@ -134,13 +130,17 @@ class Service(Annotator):
                 raise response.fault("failed", f"sent a reply that is not usable: {why}") from None
         except Fault as fault:
             # Changed in place, so that no earlier exception keeps the key.
-            fault.args, fault.__context__ = (self._brief(str(fault)),), None
+            fault.args, fault.__context__ = (self._hider.in_message(str(fault)),), None
             raise
-        return [self._without_key(one, text) for one in reply] if self.key else reply
+        return self._hider.in_reply(reply, text)
 
     @cached_property
     def _client(self) -> Client:
         return Client(self.timeout)
+
+    @cached_property
+    def _hider(self) -> KeyHider:
+        return KeyHider(self.key, self.request("", defaults(self.parameters)).login)
 
     def _scores(self, item: Any, rank: int) -> dict[str, float]:
         """Each filter's field is a path from the item."""
@@ -159,40 +159,14 @@ class Service(Annotator):
             if not shape.start:
                 yield replace(found, mention=mention)
                 continue
-            start = _offset(place, shape.start)
+            start = int(_required(place, shape.start))
             if shape.end:
-                end = _offset(place, shape.end) + shape.end_included
+                end = int(_required(place, shape.end)) + shape.end_included
             elif shape.length:
-                end = start + _offset(place, shape.length)
+                end = start + int(_required(place, shape.length))
             else:
-                end = start + length_in(shape.unit, str(mention or pick(place, shape.mention)))
+                end = start + length_in(shape.unit, str(_required(place, shape.mention)))
             yield replace(found, start=start, end=end, mention=mention)
-
-    @cached_property
-    def _key_spellings(self) -> re.Pattern[str]:
-        key, login = self.key, self.request("", defaults(self.parameters)).login
-        spellings = {key, quote(key), quote_plus(key), html.escape(key), json.dumps(key)[1:-1]}
-        spellings |= {spelling.replace("/", "\\/") for spelling in spellings}
-        if login:
-            spellings.add(b64encode(":".join(login).encode()).decode())
-        return re.compile("|".join(map(re.escape, sorted(spellings, key=len, reverse=True))), re.I)
-
-    def _brief(self, message: str) -> str:
-        """Fit to show and to store: one short line, without the key that some services repeat."""
-        if len(self.key) >= SHORTEST_HIDDEN_KEY:
-            message = self._key_spellings.sub("[key]", message)
-        line = " ".join("".join(c if c.isprintable() else " " for c in message[:5000]).split())
-        return line if len(line) <= LONGEST_MESSAGE else line[:LONGEST_MESSAGE] + "…"
-
-    def _without_key(self, found: Annotation, text: str) -> Annotation:
-        if len(self.key) < SHORTEST_HIDDEN_KEY or self.key.casefold() in text.casefold():
-            return found
-        hide = self._key_spellings.sub
-        return replace(
-            found,
-            mention=found.mention and hide("[key]", found.mention),
-            entity=found.entity and hide("[key]", found.entity),
-        )
 
 
 def threshold(
@@ -214,8 +188,7 @@ def as_fields(values: Settings) -> dict[str, str]:
     return {name: v if isinstance(v, str) else json.dumps(v) for name, v in values.items()}
 
 
-def _offset(place: Any, path: str) -> int:
-    offset = pick(place, path)
-    if offset is None:
+def _required(place: Any, path: str) -> Any:
+    if (value := pick(place, path)) is None:
         raise ValueError(f"an annotation has no “{path}”")
-    return int(offset)
+    return value

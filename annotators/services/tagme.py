@@ -1,4 +1,6 @@
-from annotators.http import Request
+from typing import Any
+
+from annotators.http import Request, Response
 from annotators.parameters import Parameter, Settings, steps
 from annotators.services.service import Limit, Service, as_fields, threshold
 from annotators.services.shape import Shape
@@ -6,7 +8,7 @@ from annotators.services.shape import Shape
 
 class TagMe(Service):
     name, title = "tagme", "TagMe"
-    parameters = (
+    parameters: tuple[Parameter, ...] = (
         Parameter(
             "epsilon",
             "How much a word's most common meaning counts against its context",
@@ -24,10 +26,15 @@ class TagMe(Service):
     )
     limit = Limit(100_000, "URL-encoded characters")
     needs_key = True
-    languages = ("en", "de", "it")
+    languages: tuple[str, ...] = ("en", "de", "it")
     usual_address = "https://tagme.d4science.org/tagme/tag"
     note = "Links short texts to Wikipedia. The key is the gcube token of a free D4Science account."
 
     def request(self, text: str, values: Settings) -> Request:
         fields = {"text": text, "lang": self.language, "gcube-token": self.key}
         return Request("POST", self.address, form=fields | as_fields(values))
+
+    def check(self, response: Response, reply: Any) -> None:
+        if response.status == 400 and "scope" in response.text:
+            raise response.fault("refused", "refused a key from another D4Science environment")
+        response.check()

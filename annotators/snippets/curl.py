@@ -31,7 +31,7 @@ def curl_snippet(service: Service, request: Request, settings: Settings) -> str:
     lines = [f"curl {flags} {_word(url, service.key)}"]
     lines += [f"  {option} {_word(value, service.key)}" for option, value in options]
     if isinstance(service, NifService):
-        program = ["import json, sys", *nif_lines(service, settings, "sys.stdin.buffer.read()")]
+        program = ["import json, sys", *nif_lines(settings, "sys.stdin.buffer.read()")]
         needs, reader = "curl, Python and pyoxigraph", "python3 -c " + quote("\n".join(program))
     else:
         needs, reader = "curl and jq", f"jq --compact-output {quote(_jq(service, settings))}"

@@ -3,7 +3,7 @@
 from annotators.base import Annotator
 from annotators.http import Request
 from annotators.parameters import RANK, Settings, request_values
-from annotators.services.nif import NifService
+from annotators.services.nif import CONFIDENCE, NifService
 from annotators.services.service import Service
 
 KEY_VARIABLE = "ANNOTATOR_KEY"
@@ -69,12 +69,12 @@ def python_snippet(service: Service, request: Request, settings: Settings, text:
     # Some requests hold the text only within a query of their own.
     lines += [f"text = {text!r}"] if any(_holds(v, text) for v in arguments.values()) else []
     lines += [f'key = os.environ["{KEY_VARIABLE}"]'] if service.needs_key else []
-    reading = nif_lines(service, settings, "response.content") if nif else _json(service, settings)
+    reading = nif_lines(settings, "response.content") if nif else _json(service, settings)
     return "\n".join([*lines, *call, "", *reading, ""])
 
 
-def nif_lines(service: Service, settings: Settings, source: str) -> list[str]:
-    least = settings[service.parameters[0].name]
+def nif_lines(settings: Settings, source: str) -> list[str]:
+    least = settings[CONFIDENCE.name]
     return [
         "import pyoxigraph",
         "graph = pyoxigraph.Store()",

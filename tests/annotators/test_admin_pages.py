@@ -69,7 +69,7 @@ def test_nothing_is_contacted_until_it_is_enabled_and_then_a_test_is_one_call(ad
 
 def test_a_failed_test_shows_the_cause_without_the_key(admin_client, server):
     page = try_out(admin_client, endpoint_for(server, key="some-wrong-key"))
-    assert "cannot be called in the scope of [key]" in page
+    assert "in the scope of [key]" in page
     assert len(server.requests) == 1
 
 

@@ -365,8 +365,9 @@ class Nif(Dialect):
             f"<urn:text> a nif:Context ; nif:isString {string(asked.text)} .",
         ]
         lines += [
-            f"<urn:text#offset_{place}> nif:referenceContext <urn:text> ; nif:beginIndex {f.start} ;"
-            f" nif:endIndex {f.end} ; nif:anchorOf {string(f.words)} ; its:taConfidence {f.score} ;"
+            f"<urn:text#offset_{place}> nif:referenceContext <urn:text> ;"
+            f" nif:beginIndex {f.start} ; nif:endIndex {f.end} ;"
+            f" nif:anchorOf {string(f.words)} ; its:taConfidence {f.score} ;"
             f" its:taIdentRef <http://dbpedia.org/resource/{f.page}> ."
             for place, f in enumerate(found)
         ]

@@ -10,6 +10,7 @@ from annotators.calling import sending
 from annotators.calling.caller import Caller
 from annotators.calling.store import forget_replies
 from annotators.errors import Paused
+from annotators.faults import Fault
 from annotators.models import Endpoint, Lease, StoredReply
 from annotators.parameters import defaults, request_values
 from tests.annotators.calling.calls import REQUEST, calls, mentions
@@ -178,3 +179,14 @@ def test_work_under_way_starts_afresh_when_the_key_changes(server):
     with pytest.raises(Paused, match="just changed") as raised:
         caller.fetch(calls(1))
     assert raised.value.until < timezone.now() + timedelta(seconds=1)
+
+
+def test_a_text_that_a_built_in_annotator_fails_on_is_rejected(db):
+    def annotate(text, request):
+        if "Town1" in text:
+            raise Fault("refused", "It failed on this text.")
+        return []
+
+    caller = Caller(Endpoint.objects.get(name="rake"))
+    caller.annotator.annotate = annotate
+    assert caller.fetch(calls(2)) == [[], Rejection("It failed on this text.")]

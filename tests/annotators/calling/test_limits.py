@@ -100,3 +100,10 @@ def test_a_long_retry_after_pauses_every_caller_until_then(server):
             Caller(endpoint).fetch(calls(1))
         assert abs(raised.value.until - then) < timedelta(seconds=10)
     assert len(server.requests) == 1
+
+
+def test_calls_that_were_held_back_leave_at_the_rate(server):
+    server.intercept = lambda asked: len(server.asked) == 1 and (429, "", {"Retry-After": "0.5"})
+    Caller(endpoint_for(server, rate=10, concurrency=4)).fetch(calls(4))
+    first, *_, last = server.requests
+    assert last.at - first.at >= 0.5 + 3 / 10

@@ -10,6 +10,7 @@ from annotators.entities import NIL, entity_key, entity_name
 from annotators.faults import Fault
 from annotators.http import Response
 from annotators.services.offsets import placed
+from tests.services.loopback import KEY, serve
 
 EINSTEIN = "What is the birthplace of Albert Einstein?"
 GERMANY = "What is the capital of Germany?"
@@ -152,3 +153,15 @@ def test_the_unit_of_offsets_is_found_from_the_quoted_words(start):
 def test_offsets_that_miss_their_words_are_refused(start, end):
     with pytest.raises(ValueError, match="offsets"):
         placed([Annotation(start, end, "Berlin")], "Berlin is big", "characters")
+
+
+def test_a_nif_services_confidence_can_have_another_range():
+    wide = {"name": "taConfidence", "label": "Margin", "values": [-5, 0, 5], "default": -5}
+    [confidence] = registry.adapter("nif")(recipe={"parameters": [wide]}).parameters
+    assert (confidence.kind, confidence.values) == ("filter", (-5, 0, 5))
+
+
+def test_a_key_that_a_service_puts_in_its_annotations_is_hidden():
+    with serve("dandelion", find=lambda text, fields: [(0, 4, f"Rome {KEY}", 1)]) as server:
+        [found] = server.annotator().annotate("Rome", {})
+    assert found.entity.endswith("Rome_[key]")

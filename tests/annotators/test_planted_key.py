@@ -1,0 +1,93 @@
+"""The real app, with a service that wants its key in the URL and repeats it in every error."""
+
+import re
+from contextlib import contextmanager
+from itertools import takewhile
+
+import redis
+import requests
+
+from tests.annotators.gold import gold_lines
+from tests.app import App, wait_for
+from tests.services.loopback import KEY, serve
+
+# The part of the key that no encoding changes.
+TRACE = "7f0c9a"
+SET_UP = """
+from django.conf import settings
+from django.test import Client
+admin = User.objects.create_superuser("ada")
+client = Client()
+client.force_login(admin)
+result = {name: cookie.value for name, cookie in client.cookies.items()}, settings.REDIS_URL
+"""
+LAUNCH = """
+from django.core.files.uploadedfile import SimpleUploadedFile
+from tuning.launching import launch
+from tuning.library import import_files
+from tuning.search.options import Options
+gold = import_files(admin, [SimpleUploadedFile("g.jsonl", lines.encode())], name="G", domain="G")
+launch(admin, gold, "G", [Endpoint.objects.get(name="wat")], Options(budget=60))
+"""
+
+
+@contextmanager
+def commands_to(url):
+    """Everything that is sent to Redis meanwhile."""
+    client, commands = redis.from_url(url), []
+    with client.monitor() as monitor:
+        yield commands
+        client.echo("the end")
+        heard = (entry["command"] for entry in monitor.listen())
+        commands += takewhile(lambda command: "the end" not in command, heard)
+
+
+def crawl(browser, address):
+    """Every page and download that can be reached by links."""
+    pages, paths = {}, ["/"]
+    while paths and len(pages) < 80:
+        if (path := paths.pop(0)) not in pages:
+            pages[path] = browser.get(address + path).text
+            paths += re.findall(r'<a [^>]*href="(/(?!admin/annotators/new)[^"?#]*)', pages[path])
+    return pages
+
+
+def test_a_planted_key_is_found_nowhere(tmp_path):
+    with serve("wat") as server, App(tmp_path, "--workers=1", PTA_LOG_LEVEL="DEBUG") as app:
+        cookies, redis_url = app.python(SET_UP)
+        browser = requests.Session()
+        browser.cookies.update(cookies)
+
+        def post(path, **fields):
+            page = browser.get(app.address + "/admin/annotators/new/wat/").text
+            token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page)[1]
+            return browser.post(app.address + path, fields | {"csrfmiddlewaretoken": token})
+
+        def reaches(status):
+            return app.python("result = Tuning.objects.get().job.status") == status
+
+        form = {"title": "WAT", "address": server.address, "language": "en", "key": KEY}
+        form |= {"concurrency": 4, "timeout": 5, "enabled": "on"}
+        with commands_to(redis_url) as commands:
+            shown = [post("/admin/annotators/new/wat/", **form | {"language": "?"}).text]
+            test = (
+                post("/admin/annotators/new/wat/", **form).url.removeprefix(app.address) + "test/"
+            )
+            server.intercept = lambda asked: (401, f"{asked.key} has expired")
+            app.python(LAUNCH, lines=gold_lines())
+            wait_for(lambda: reaches("paused"))
+            shown += [post(test).text, browser.get(f"{app.address}/runs/1/").text]
+            assert all("[key] has expired" in page for page in shown[1:])
+
+            server.intercept = lambda asked: "7 and" in asked.text and (400, f"Not for {asked.key}")
+            assert "It works" in post(test).text
+            wait_for(lambda: reaches("finished"))
+            pages = crawl(browser, app.address)
+
+        assert any("ANNOTATOR_KEY" in page for page in pages.values())
+        assert any("tuning.runs" in command or "rq:job" in command for command in commands)
+        # The database and the log are among these.
+        files = [file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()]
+        assert any(b"Not for [key]" in content for content in files)
+        assert not [content for content in files if TRACE.encode() in content]
+        assert not [text for text in (*shown, *pages.values(), *commands) if TRACE in text]

@@ -1,0 +1,78 @@
+"""Whole runs against services that misbehave."""
+
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from annotators import faults, managing
+from annotators.models import Usage
+from tests.annotators.gold import gold_lines
+from tests.services.loopback import HANG, KEY, PASSING, endpoint_for, serve
+from tuning.launching import launch
+from tuning.library import import_files
+from tuning.models.job import Job
+from tuning.runs.queue import resume
+from tuning.search.options import Options
+
+
+@pytest.fixture
+def server(db, monkeypatch):
+    monkeypatch.setattr(faults, "FIRST_BACK_OFF", 0.001)
+    with serve() as running:
+        yield running
+
+
+@pytest.fixture
+def tune(owner, work):
+    file = SimpleUploadedFile("gold.jsonl", gold_lines().encode())
+    gold = import_files(owner, [file], name="Names", domain="Names")
+
+    def run(*endpoints):
+        launched = launch(
+            owner, gold, "Names", endpoints, Options(budget=100, variants=("direct",))
+        )
+        work()
+        return launched.tunings.all()
+
+    return run
+
+
+def test_a_service_that_fails_30_percent_of_its_calls_gives_the_same_result(server, tune):
+    [clean] = tune(endpoint_for(server))
+    server.failing, server.failures = 0.3, [*PASSING, HANG]
+    [troubled] = tune(endpoint_for(server, timeout=0.2, concurrency=8))
+    assert server.failed > 0.3 * troubled.calls_paid
+    assert clean.result.default.held_out.matched > 0
+    assert (troubled.result, troubled.calls_paid) == (clean.result, clean.calls_paid)
+
+
+def test_a_wrong_key_stops_one_annotator_until_it_is_mended(transactional_db, server, tune, work):
+    wrong = endpoint_for(server, key="some-wrong-key")
+    tunings = tune(wrong, endpoint_for(server))
+    stopped, other = tunings
+    assert (stopped.job.status, other.job.status) == (Job.Status.PAUSED, Job.Status.FINISHED)
+    assert "cannot be called in the scope" in stopped.job.message
+    managing.save_endpoint(wrong, {}, "ada", KEY)
+    work()
+    assert tunings.all()[0].result == other.result
+
+
+def test_a_spent_quota_waits_for_the_next_day_and_pays_for_nothing_twice(server, tune, work):
+    tunings = tune(endpoint_for(server, daily_quota=70), endpoint_for(server))
+    waiting, other = tunings
+    assert waiting.job.status == Job.Status.WAITING
+    assert waiting.job.not_before > timezone.now()
+    Usage.objects.update(day=timezone.now().date() - timedelta(days=1))
+    resume(waiting.job)
+    work()
+    assert tunings.all()[0].result == other.result
+    assert len(server.requests) == 2 * other.calls_paid
+
+
+def test_texts_that_are_always_rejected_are_left_out_and_counted(server, tune):
+    server.intercept = lambda asked: "7 and" in asked.text and (400, "No")
+    [tuning] = tune(endpoint_for(server))
+    rejected = {asked.text for asked in server.asked if "7 and" in asked.text}
+    assert len(tuning.result.left_out) == len(rejected) > 0
