@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotators.models import StoredReply
+from tuning.launching import delete_run
 from tuning.models.comparison import Comparison
 from tuning.models.corpus import Corpus, CorpusText
-from tuning.models.job import Job
 from tuning.models.judgement import Judging
 from tuning.models.run import Run
 
@@ -28,8 +28,7 @@ def delete_corpus(corpus: Corpus, results: Sequence[Result]) -> None:
     with transaction.atomic():
         for result in results:
             if isinstance(result, Run):
-                Job.objects.filter(tuning__run=result).delete()
-                result.delete()
+                delete_run(result)
             else:
                 result.job.delete()
         corpus.later.update(earlier=corpus.earlier_id)

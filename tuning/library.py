@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
+from django.db import connection, transaction
 
 from annotators.annotation import text_digest
 from annotators.errors import UserError
@@ -23,6 +24,11 @@ from tuning.models.corpus import Corpus, CorpusProblem, CorpusText
 
 BATCH = 2_000
 NAME_BYTES = 255
+# Making a model instance of each text would cost more than reading it did.
+_INSERT_TEXT = (
+    f"INSERT INTO {CorpusText._meta.db_table} (corpus_id, place, digest, document) "
+    "VALUES (%s, %s, %s, %s)"
+)
 
 Files = Sequence["UploadedFile[bytes]"]
 Report = Callable[[float], None]
@@ -75,9 +81,7 @@ def save_corpus(
 def describe(owner: User, reading: Reading, **fields: Any) -> Corpus:
     """An unsaved corpus, with all that pages tell of a reading without opening its texts."""
     found = profile(reading.documents, reading.language)
-    spans_only = found.with_offsets and found.with_offsets == found.labels
-    linked = found.with_entities or not found.labels
-    fields.setdefault("task", "SA" if linked else "NE" if spans_only else "KW")
+    fields.setdefault("task", found.task)
     return Corpus(
         owner=owner,
         format=reading.format,
@@ -94,15 +98,12 @@ def write_contents(corpus: Corpus, reading: Reading, report: Report) -> None:
     documents, problems = reading.documents, reading.problems
     for first in range(0, len(documents), BATCH):
         report(first / len(documents))
-        CorpusText.objects.bulk_create(
-            CorpusText(
-                corpus_id=corpus.pk,
-                place=place,
-                digest=text_digest(document.text),
-                document=msgspec.json.encode(document).decode(),
-            )
+        rows = [
+            (corpus.pk, place, text_digest(document.text), msgspec.json.encode(document).decode())
             for place, document in enumerate(documents[first : first + BATCH], first)
-        )
+        ]
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(_INSERT_TEXT, rows)
     for first in range(0, len(problems), BATCH):
         report(1)
         CorpusProblem.objects.bulk_create(

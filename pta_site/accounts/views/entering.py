@@ -7,6 +7,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -32,7 +33,11 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         return redirect("login")
     form = JoinForm(request.POST or None)
     if form.is_valid():
-        return _enter(request, form.save())
+        try:
+            return _enter(request, form.save())
+        except IntegrityError:
+            # A double click sends the form twice.
+            form.add_error("username", "This name was taken a moment ago. If by you, log in.")
     return render(request, "accounts/join.html", {"form": form})
 
 

@@ -68,10 +68,9 @@ def test_the_user_picks_how_many_texts_to_keep(as_owner):
 
 
 def test_pasted_text_keeps_its_offsets(as_owner):
-    preview = upload(as_owner, text="Hello,\r\n[[Barack Obama|Obama]] visited [[Berlin]].")
-    (document,) = preview.context["corpus"].documents()
-    assert "\r" not in document.text
-    assert [document.text[one.start : one.end] for one in document.labels] == ["Obama", "Berlin"]
+    pasted = 'text\tstart\tend\tentity\r\n"Hello,\r\nBerlin."\t7\t13\tBerlin\r\n'
+    (document,) = upload(as_owner, text=pasted).context["corpus"].documents()
+    assert [document.text[one.start : one.end] for one in document.labels] == ["Berlin"]
 
 
 def test_every_problem_can_be_reached_with_its_place(as_owner):

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 
 from tuning import uploads
@@ -16,6 +15,7 @@ from tuning.models.upload import Upload
 from tuning.views.gold.contents import contents
 from tuning.views.gold.forms import DetailsForm, FragmentsForm, ReadingForm, UploadForm
 from tuning.views.navigation import UserRequest
+from tuning.views.report import attachment
 
 
 def new(request: UserRequest, kind: str) -> HttpResponse:
@@ -46,9 +46,8 @@ def new(request: UserRequest, kind: str) -> HttpResponse:
 
 @require_GET
 def template(request: UserRequest) -> HttpResponse:
-    response = HttpResponse(export.template(), content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = str(content_disposition_header(True, "gold-template.csv"))
-    return response
+    headers = attachment("gold-template", "csv")
+    return HttpResponse(export.template(), "text/csv; charset=utf-8", headers=headers)
 
 
 @require_GET

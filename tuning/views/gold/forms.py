@@ -44,7 +44,7 @@ class UploadForm(forms.Form):
     )
     text = forms.CharField(
         label="Text",
-        help_text="Rows copied from a spreadsheet, any other format, or text with links like "
+        help_text="Rows copied from a spreadsheet, or one text a line, with links like "
         "“[[Barack Obama|Obama]] visited [[Berlin]].”",
         required=False,
         strip=False,

@@ -6,8 +6,6 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from tuning import deleting, uploads
@@ -16,6 +14,7 @@ from tuning.models.corpus import Corpus
 from tuning.views.gold.contents import contents
 from tuning.views.gold.forms import DetailsForm
 from tuning.views.navigation import UserRequest
+from tuning.views.report import attachment
 
 
 @require_GET
@@ -56,11 +55,10 @@ def download(request: UserRequest, corpus_id: int, key: str) -> StreamingHttpRes
     if key not in EXPORTS:
         raise Http404
     export = EXPORTS[key]
-    name = f"{slugify(str(corpus), allow_unicode=True) or 'texts'}.{export.extension.lstrip('.')}"
     return StreamingHttpResponse(
         export.write(corpus.reading()),
         content_type=f"{export.media_type}; charset=utf-8",
-        headers={"Content-Disposition": str(content_disposition_header(True, name))},
+        headers=attachment(str(corpus), export.extension),
     )
 
 
