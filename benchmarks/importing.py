@@ -21,7 +21,8 @@ from tests.app import App
 from tuning.gold.export import EXPORTS
 from tuning.gold.wikipedia.sample import wikipedia_sample
 
-SIZES = (18_600, 186_000)
+# The first is read within the request, with no job.
+SIZES = (200, 18_600, 186_000)
 
 
 def fragments(count):
@@ -93,9 +94,11 @@ def measure(count, home):
 
 def main():
     with TemporaryDirectory() as folder:
-        tenth, whole = (measure(count, Path(folder) / str(count)) for count in SIZES)
-    rows = [(name, tenth[name], whole[name], whole[name] / tenth[name]) for name in tenth]
-    print_table(["Fragments", *(f"{count:,}" for count in SIZES), "Ratio"], rows)
+        small, tenth, whole = (measure(count, Path(folder) / str(count)) for count in SIZES)
+    rows = [
+        (name, small[name], tenth[name], whole[name], whole[name] / tenth[name]) for name in tenth
+    ]
+    print_table(["Fragments", *(f"{count:,}" for count in SIZES), "Whole / tenth"], rows)
 
 
 if __name__ == "__main__":

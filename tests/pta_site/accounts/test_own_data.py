@@ -2,14 +2,23 @@ import json
 from io import BytesIO
 from zipfile import ZipFile
 
+import pytest
 from django.apps import apps
 from django.contrib.auth.models import User
 
-from annotators.models import StoredReply
+from annotators.models import Endpoint, StoredReply
 from pta_site.accounts.own_data import path_to_owner
 from pta_site.accounts.tokens import make_token
 from pta_site.models import ApiToken
-from tests.tuning.library.test_saved import gold, run_on, store_replies
+from tests.texts import name_gold, with_scores
+from tests.tuning.library.test_saved import delete, gold, run_on, store_replies
+from tuning import comparing, launching
+from tuning.comparison.plan import Entrant, Plan
+from tuning.judging.actions import judge_review
+from tuning.models.corpus import Corpus
+from tuning.models.job import Job
+from tuning.models.review import Review
+from tuning.search.options import Options
 
 # A new model either goes with its user, and so is exported and deleted, or is added here.
 NOBODYS = {"Policy", "Endpoint", "Usage", "Lease", "Change", "StoredTitle", "WikipediaAccess"}
@@ -62,6 +71,38 @@ def test_deleting_an_account_leaves_the_database_as_if_it_had_never_been(owner, 
     assert rows() | {apps.get_model("pta_site.Policy"): set()} == before
     assert list(User.objects.all()) == [stranger]
     assert StoredReply.objects.get().payer is None
+
+
+@pytest.fixture
+def studied(owner, work):
+    """A gold standard with a finished run, comparison and judging."""
+    corpus, output = name_gold(owner, 60), with_scores(owner, 60)
+    rake = Endpoint.objects.get(name="rake")
+    launching.launch(owner, corpus, "Post", [output], Options(variants=("delta",)))
+    plan = Plan([Entrant("Mine", "Mine"), Entrant("RAKE", "RAKE")])
+    comparing.launch(owner, comparing.Proposal([corpus], {"Mine": [output], "RAKE": [rake]}, plan))
+    work()
+    judge_review(owner, Review.objects.first())
+    work()
+    assert all(job.finished for job in Job.objects.all())
+    return corpus
+
+
+def test_real_results_are_exported_and_then_deleted(studied, as_owner):
+    archive = ZipFile(BytesIO(as_owner.get("/accounts/export/").getvalue()))
+    for kind in ("tuning", "recommendation", "comparison", "candidate", "sidetext"):
+        assert archive.read(f"records/{kind}.jsonl")
+    assert len(archive.read("stored-replies.jsonl").splitlines()) == 60
+    as_owner.post("/accounts/delete/", CONFIRMED)
+    assert {model.__name__ for model, keys in rows().items() if keys} <= NOBODYS
+
+
+def test_deleting_a_gold_standard_keeps_only_its_recommendations(studied, as_owner):
+    assert "and 3 results" in as_owner.get(f"/gold/{studied.pk}/delete/").text
+    delete(as_owner, studied)
+    left = {model.__name__ for model, keys in rows().items() if keys} - NOBODYS
+    assert left == {"Recommendation", "Corpus", "CorpusText"}
+    assert Corpus.objects.get().is_output
 
 
 def test_deleting_needs_the_password(owner, as_owner):
