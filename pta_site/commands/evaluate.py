@@ -2,7 +2,7 @@ import math
 
 import click
 
-from annotators.entities import resolve_nothing
+from annotators.entities import Resolve, resolve_nothing
 from annotators.errors import UserError
 from annotators.wikipedia.naming import common_naming
 from pta_site.reading_options import reading_options
@@ -58,7 +58,7 @@ def command(
             )
     output_profile = profile(given.documents, language)
     matching = choose_matching(gold_profile, [output_profile], match, whole_words, language)
-    resolve = resolve_nothing
+    resolve: Resolve = resolve_nothing
     if matching.mode in LINKING:
         resolve = common_naming([gold_profile, output_profile], language)
     outputs = pair_outputs(wanted.documents, given.documents)
@@ -85,7 +85,10 @@ def _read_output(output: str, language: str, columns: Columns | None) -> Reading
 def _print(result: Evaluation) -> None:
     words = ", on whole words" if result.whole_words else ""
     click.echo(f"Texts: {result.texts:,}. Match mode {result.match}{words}: {MODES[result.match]}.")
-    click.echo(f"Matched (TP) {result.tp}, unmatched (FP) {result.fp}, missed (FN) {result.fn}\n")
+    click.echo(f"Matched (TP) {result.tp}, unmatched (FP) {result.fp}, missed (FN) {result.fn}")
+    if result.known_mistakes:
+        click.echo(f"Unmatched and labelled incorrect: {result.known_mistakes}")
+    click.echo()
     rows = {"Micro (all counts summed)": result.micro, "Macro (mean over texts)": result.macro}
     print_table(
         ["", "Precision", "Recall", "F1"],

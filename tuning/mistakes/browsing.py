@@ -7,7 +7,7 @@ from django.core.paginator import Page
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Abs, Coalesce
 
-from tuning.mistakes.findings import Finding
+from tuning.mistakes.findings import MISTAKES, Finding
 from tuning.mistakes.showing import Marked, marked
 from tuning.mistakes.summary import Frequent
 from tuning.models.review import Review, Side, SideText
@@ -17,20 +17,25 @@ ORDERS = {
     "different": "Most different first",
     "place": "As in the gold standard",
 }
+# In place of a kind: whatever only one of two sides has.
+DIFFERENCES = "differences"
 
 
 class Selection(NamedTuple):
     sides: Sequence[Side]
-    # A kind of mistake, or "" for all of them.
+    # A kind of mistake, DIFFERENCES, or "" for everything.
     kind: str
     order: str
     # Only the texts with this entry of a list.
     entry: Frequent | None
 
-    def shows(self, finding: Finding) -> bool:
+    def shown(self, findings: list[Finding], beside: set[Finding]) -> list[Finding]:
         if self.entry:
-            return finding.mention.lower() == self.entry.finding.mention.lower()
-        return self.kind in ("", finding.kind)
+            words = self.entry.finding.mention.lower()
+            return [finding for finding in findings if finding.mention.lower() == words]
+        if self.kind == DIFFERENCES:
+            return [finding for finding in findings if finding not in beside]
+        return [finding for finding in findings if self.kind in ("", finding.kind)]
 
 
 class Column(NamedTuple):
@@ -48,13 +53,15 @@ class Shown(NamedTuple):
 def places(selection: Selection) -> "QuerySet[SideText, int]":
     first, last = selection.sides[0], selection.sides[-1]
     other = SideText.objects.filter(side=last, place=OuterRef("place"))
-    counted = selection.kind or "mistakes"
+    counted = selection.kind if selection.kind in MISTAKES else "mistakes"
     rows = first.texts.alias(
         both=F(counted) + Coalesce(Subquery(other.values(counted)), 0),
         apart=Coalesce(Abs(F("f1") - Subquery(other.values("f1"))), 0.0),
     )
     if selection.entry:
         rows = rows.filter(place__in=selection.entry.places)
+    elif selection.kind == DIFFERENCES:
+        rows = rows.exclude(findings=Subquery(other.values("findings")))
     elif selection.kind:
         rows = rows.filter(both__gt=0)
     orders = {"worst": ["-both", "f1"], "different": ["-apart"], "place": []}
@@ -69,9 +76,11 @@ def texts_on(page: "Page[int]", review: Review, selection: Selection) -> list[Sh
     shown = []
     for place in wanted:
         document, columns = documents[place], []
-        for side in selection.sides:
-            row = rows.get((side.pk, place))
-            findings = filter(selection.shows, row.findings) if row else ()
+        own = [rows.get((side.pk, place)) for side in selection.sides]
+        for side, row, other in zip(selection.sides, own, reversed(own), strict=True):
+            findings = (
+                selection.shown(row.findings, {*other.findings} if other else set()) if row else []
+            )
             columns.append(Column(side, row, marked(document, findings)))
         name = f"Text {place + 1}" + (f" ({document.id})" if document.id else "")
         shown.append(Shown(name, columns))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tuning.mistakes.showing import KINDS, Wording, note
-from tuning.mistakes.summary import Frequent, Tally
+from tuning.mistakes.showing import KINDS, Wording, entity_page, note
+from tuning.mistakes.summary import Frequent
 from tuning.models.review import Side
 
 CHANGES = {
@@ -15,11 +15,19 @@ CHANGES = {
 }
 
 
+class Entry(NamedTuple):
+    # In the page's address.
+    name: str
+    mention: str
+    times: int
+    note: str
+    entity_page: str | None
+
+
 class Listing(NamedTuple):
     wording: Wording
     total: int
-    # Each with its name in the address and its note.
-    entries: list[tuple[str, Frequent, str]]
+    entries: list[Entry]
 
 
 def kind_rows(sides: Sequence[Side]) -> list[tuple[str, Wording, list[int]]]:
@@ -31,21 +39,19 @@ def kind_rows(sides: Sequence[Side]) -> list[tuple[str, Wording, list[int]]]:
     return [row for row in rows if any(row[2]) or row[0] == "matched"]
 
 
-def frequent_mistakes(side: Side) -> list[Listing]:
+def frequent_mistakes(side: Side, language: str) -> list[Listing]:
     return [
-        _listing(side, kind, wording, side.mistakes[kind])
+        _listing(side, kind, wording, language)
         for kind, wording in KINDS.items()
         if kind != "matched" and side.mistakes[kind].total
     ]
 
 
-def gains_and_losses(before: Side, after: Side) -> list[Listing]:
+def gains_and_losses(before: Side, after: Side, language: str) -> list[Listing]:
     listings = []
     for name, wording in CHANGES.items():
         meaning = wording.meaning.format(before=before.name, after=after.name)
-        listings.append(
-            _listing(after, name, wording._replace(meaning=meaning), after.changes[name])
-        )
+        listings.append(_listing(after, name, wording._replace(meaning=meaning), language))
     return listings
 
 
@@ -57,9 +63,16 @@ def entries_by_name(side: Side) -> dict[str, Frequent]:
     }
 
 
-def _listing(side: Side, name: str, wording: Wording, tally: Tally) -> Listing:
+def _listing(side: Side, name: str, wording: Wording, language: str) -> Listing:
+    tally = (side.mistakes | side.changes)[name]
     entries = [
-        (_entry_name(side, name, number), entry, note(entry.finding))
+        Entry(
+            _entry_name(side, name, number),
+            entry.finding.mention,
+            entry.times,
+            note(entry.finding),
+            entry.finding.entity and entity_page(entry.finding.entity, language),
+        )
         for number, entry in enumerate(tally.frequent)
     ]
     return Listing(wording, tally.total, entries)

@@ -42,10 +42,12 @@ def marked(document: Document, findings: Iterable[Finding]) -> Marked:
     marks, elsewhere = [], []
     for finding in findings:
         style = KINDS[finding.kind].style
-        if span := located(finding.annotation(), document.text):
+        if document.has_text and (span := located(finding.annotation(), document.text)):
             marks.append(Mark(*span, style, note(finding)))
         else:
             elsewhere.append((style, finding.mention, note(finding)))
+    if not document.has_text:
+        return Marked([], elsewhere)
     first, last = document.labelled_range or (0, len(document.text))
     first, last = min([first, *(m.start for m in marks)]), max([last, *(m.end for m in marks)])
     moved = [mark._replace(start=mark.start - first, end=mark.end - first) for mark in marks]
@@ -58,15 +60,17 @@ def note(finding: Finding) -> str:
         return f"{entity}, not {entity_name(finding.expected or '')}"
     if finding.kind == "boundary":
         return f"labelled as “{finding.expected}”"
-    return entity
+    return "" if entity.lower() == finding.mention.lower() else entity
 
 
 def located(annotation: Annotation, text: str) -> Span | None:
     """Its offsets, or else the first place of its words, whatever their case and punctuation."""
     if span := span_of(annotation):
         return span
-    words = re.findall(r"\w+", annotation.mention or "")
-    found = re.search(r"(?<!\w)" + r"\W+".join(words) + r"\w*", text, re.I) if words else None
+    words = r"\W+".join(re.findall(r"\w+", annotation.mention or ""))
+    # Some scripts put no space between words.
+    pattern = rf"\b{words}(?:e?s)?\b" if words.isascii() else words
+    found = re.search(pattern, text, re.I) if words else None
     return found.span() if found else None
 
 

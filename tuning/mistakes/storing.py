@@ -35,6 +35,8 @@ def store_review(
 ) -> None:
     """Replaces any earlier attempt. Gains and losses are told against the first side."""
     documents = resolved_documents(gold, set[int]().union(*sides.values()), matching, resolve)
+    if not documents:
+        return
     with claim.writing():
         source.reviews.filter(gold=gold).delete()
         review = source.reviews.create(gold=gold, matching=matching)
@@ -62,7 +64,7 @@ def store_review(
             with claim.writing():
                 SideText.objects.bulk_create(rows)
     with claim.writing():
-        Review.objects.filter(pk=review.pk).update(ready=first is not None)
+        Review.objects.filter(pk=review.pk).update(ready=True)
 
 
 def resolved_documents(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from annotators.entities import NIL
-from tuning.scoring.families import counting_members, required
+from tuning.scoring.families import counting_members, required, required_in_a_set
 from tuning.scoring.gold import Gold
 from tuning.scoring.keys import Key, Span
 
@@ -59,11 +59,12 @@ def _read_families(
     if not gold.families:
         return set(), set(), set()
     hit = {label for labels in agreeing.values() for label in labels}
-    touched = {span for _, span in agreeing} if gold.positional else set()
+    if not gold.positional:
+        keys = {key for head in gold.families for key in required_in_a_set(head, hit)}
+        return {frozenset([key]) for key in keys}, set(), set()
+    touched = {span for _, span in agreeing}
     readings = [counting_members(head, hit, touched) for head in gold.families]
     units = set(filter(None, map(required, readings)))
-    if not gold.positional:
-        return {frozenset([key]) for unit in units for key in unit}, set(), set()
     counting = {member.key[1] for members in readings for member in members}
     astray = {span for (what, span), labels in agreeing.items() if what != NIL and not labels}
     void = {
@@ -91,5 +92,6 @@ def _pair(labels: Sequence[Key], suitors: Mapping[Key, list[Key]]) -> dict[Key, 
             queue.extend(holders[key] for key in new)
         while free:
             taker = holders[free] = reached_from[free]
-            free, pairs[taker] = pairs.get(taker), free
+            released = pairs.get(taker)
+            pairs[taker], free = free, released
     return pairs

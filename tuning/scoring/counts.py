@@ -89,7 +89,7 @@ def prepare(
 
     # Each group of rows earns its weight once if any of them is kept.
     groups: list[tuple[list[Row], tuple[int, ...]]] = [([(inf,) * len(rules)], tuple(always))]
-    suitors = defaultdict(list)
+    suitors: defaultdict[Key, list[Row]] = defaultdict(list)
     for key, labels in agreeing.items():
         if key in tangled or key[0] == NIL:
             continue

@@ -60,6 +60,12 @@ def required(members: Sequence[Member]) -> frozenset[Key]:
     return frozenset(m.key for m in members if not m.optional and m.key[0] != NIL)
 
 
+def required_in_a_set(head: Member, hit: set[Key]) -> frozenset[Key]:
+    """A part may have been found anywhere in the text, so parts stand in only if all were."""
+    found = required(counting_members(head, hit, ()))
+    return found if found <= hit else required(counting_members(head, (), ()))
+
+
 def _chosen(member: Member, hit: Collection[Key], touched: Collection[Span]) -> list[Member]:
     """Empty where the annotator neither found this member nor went for anything below it."""
     if member.key in hit:

@@ -88,4 +88,7 @@ def _entities_by_phrase(keys: Sequence[Key]) -> dict[str, set[str]]:
 
 def _same_words(keys: Keys, annotation: Annotation, label: Label) -> bool:
     one, other = span_of(annotation), span_of(label)
-    return overlap(one, other) if one and other else keys.phrase(annotation) == keys.phrase(label)
+    if one and other:
+        return overlap(one, other)
+    shorter, longer = sorted((keys.phrase(annotation), keys.phrase(label)), key=len)
+    return f" {shorter} " in f" {longer} "

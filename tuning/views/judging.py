@@ -25,7 +25,8 @@ MOST_TEXTS = 5_000
 class PoolForm(forms.Form):
     annotators = forms.MultipleChoiceField(
         label="Whose suggestions?",
-        help_text="Each runs at its default settings. The more you choose, the fuller the pool.",
+        help_text="Each runs at its default settings. The more you choose, the fuller the pool. "
+        "If one of them gives only keywords, you judge words and not entities.",
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Choose at least one annotator."},
     )
@@ -38,7 +39,9 @@ class PoolForm(forms.Form):
     )
 
     def __init__(self, data: Any, gold: Corpus, choices: dict[str, sources.Choice]) -> None:
-        super().__init__(data, initial={"texts": min(gold.profile.texts, USUAL_TEXTS)})
+        usual = "rake" if gold.task == "KW" else "wiki-linker"
+        texts = min(gold.profile.texts, USUAL_TEXTS)
+        super().__init__(data, initial={"annotators": [usual], "texts": texts})
         field = self.fields["annotators"]
         assert isinstance(field, forms.MultipleChoiceField)
         field.choices = [(key, _label(choice)) for key, choice in choices.items()]

@@ -47,6 +47,7 @@ def _page(request: HttpRequest, review: Review, back: str, is_owner: bool) -> Ht
     # Changes are stored against the first side alone.
     before, after = min(sides, key=lambda s: s.number), max(sides, key=lambda s: s.number)
     compared = before.number == 0 < after.number
+    language = review.matching.language
     context = {
         "review": review,
         "back": back,
@@ -57,10 +58,11 @@ def _page(request: HttpRequest, review: Review, back: str, is_owner: bool) -> Ht
         "sides": sides,
         "orders": browsing.ORDERS,
         "kinds": overview.kind_rows(sides),
-        "frequent": [(side, overview.frequent_mistakes(side)) for side in sides],
+        "frequent": [(side, overview.frequent_mistakes(side, language)) for side in sides],
         "before": before,
         "after": after,
-        "changes": overview.gains_and_losses(before, after) if compared else [],
+        "same": compared and not any(tally.total for tally in after.changes.values()),
+        "changes": overview.gains_and_losses(before, after, language) if compared else [],
         "page": page,
         "texts": browsing.texts_on(page, review, selection),
     }
@@ -79,7 +81,7 @@ def _selection(request: HttpRequest, review: Review, numbers: list[str]) -> brow
     kind, order = asked.get("kind", ""), asked.get("order", "")
     return browsing.Selection(
         sides,
-        kind=kind if kind in MISTAKES else "",
+        kind=kind if kind in MISTAKES or (kind == browsing.DIFFERENCES and sides[1:]) else "",
         order=order if order in browsing.ORDERS else "worst",
         entry=entries.get(asked.get("entry", "")),
     )

@@ -157,6 +157,13 @@ def test_every_annotation_and_label_gets_its_verdict():
     }
 
 
+def test_a_keyword_with_a_word_more_is_cut_differently():
+    document = Document(TEXT, (L(mention="movie search"), L(mention="art")))
+    found = [A(mention="better movie searches"), A(mention="party")]
+    kinds = [verdict.kind for verdict in verdicts(document, found, Matching("keyword"))]
+    assert kinds == ["boundary", "unknown", "missed"]
+
+
 def test_of_two_annotations_on_one_label_the_exact_one_is_matched():
     found = [A(0, 2, entity="Lyon"), A(0, 4, entity="Lyon")]
     given = verdicts(Document(TEXT, (L(0, 4, entity="Lyon"),)), found, Matching("overlap"))

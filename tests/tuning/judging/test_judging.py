@@ -1,0 +1,189 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from annotators.annotation import Annotation
+from annotators.models import Endpoint
+from tests.tuning.mistakes.reviews import DOCUMENTS, SIDES, stored_review
+from tuning import sources
+from tuning.gold.document import Document, Label, Reading
+from tuning.judging import actions
+from tuning.judging.labels import with_judgements
+from tuning.judging.shuffling import SAMPLE
+from tuning.library import save_corpus
+from tuning.models.corpus import Corpus
+from tuning.models.judgement import Judging
+from tuning.scoring.counts import count
+from tuning.scoring.modes import Matching
+
+
+@pytest.fixture
+def judging(owner, as_owner, work):
+    as_owner.post(reverse("review-judge", args=[stored_review(owner).pk]))
+    work()
+    return Judging.objects.get()
+
+
+def send(client, judging, **fields):
+    return client.post(reverse("judging-answer", args=[judging.pk]), fields, follow=True)
+
+
+def judge(client, judging, decide, times=None):
+    for candidate in judging.candidates.filter(answer="")[:times]:
+        response = send(client, judging, turn=candidate.turn, answer=decide(candidate.annotation))
+    return response
+
+
+def saved(client, judging, work):
+    client.post(reverse("judging-save", args=[judging.pk]))
+    work()
+    judging.refresh_from_db()
+    return judging.saved_as
+
+
+def test_each_unknown_is_pooled_once_and_not_said_to_be_anyones(as_owner, judging):
+    mentions = sorted(candidate.annotation.mention for candidate in judging.candidates.all())
+    assert mentions == ["<b>met</b>", "Paris", "is", "is", "met"]
+    page = as_owner.get(judging.get_absolute_url()).text
+    assert not any(name in page for name in [*SIDES, "Linker"])
+
+
+def test_coming_back_continues_the_same_judging(as_owner, judging):
+    response = as_owner.get(reverse("review-judge", args=[judging.review_id]))
+    assert response.url == judging.get_absolute_url()
+
+
+def test_an_answer_counts_once_and_can_be_undone(as_owner, judging):
+    send(as_owner, judging, turn=0, answer="correct")
+    again = send(as_owner, judging, turn=0, answer="incorrect")
+    assert (again.context["standing"].correct, again.context["question"].turn) == (1, 1)
+
+    undone = send(as_owner, judging, turn=1, undo=again.context["standing"].last)
+    assert (undone.context["standing"].answered, undone.context["question"].turn) == (0, 0)
+    assert send(as_owner, judging, turn="x", answer="maybe").status_code == 400
+
+
+def test_judgements_make_a_new_version_with_both_kinds_of_label(as_owner, judging, work):
+    answers = {"is": "incorrect", "met": "correct", "Paris": "incorrect"}
+    page = judge(as_owner, judging, lambda one: answers.get(one.mention, "unsure"))
+    assert "5 of 5 judged" in page.text
+
+    new = saved(as_owner, judging, work)
+
+    assert (new.version, new.earlier, new.domain, new.pooled) == (2, judging.gold, "Travel", True)
+    assert (new.profile.correct, new.profile.incorrect) == (5, 3)
+    counts = count(new.documents()[1], SIDES["Default"][1], Matching("overlap"))
+    assert counts.tolist() == [3, 1, 3, 1]
+    assert judging.review.result.gold.documents() == DOCUMENTS
+
+    send(as_owner, judging, undo=4)
+    assert saved(as_owner, judging, work).version == 3
+
+
+def test_saving_before_any_judgement_saves_nothing_and_says_so(as_owner, judging, work):
+    assert saved(as_owner, judging, work) is None
+    page = as_owner.get(judging.get_absolute_url())
+    assert "nothing to save yet" in page.text
+    assert page.context["question"]
+
+
+def test_the_estimate_suggests_a_variant(as_owner, owner, work):
+    answers = dict.fromkeys(range(40), SIDES["Default"][0])
+    judging = actions.judge_review(owner, stored_review(owner, DOCUMENTS[:1] * 40, {"A": answers}))
+    work()
+    assert [one.place for one in judging.candidates.all()] != list(range(40))
+
+    page = judge(as_owner, judging, lambda _: "correct", times=10).text
+
+    assert "between 77% and 100%" in page
+    assert "<strong>optimistic</strong>" in page
+
+
+def test_a_second_right_answer_for_the_same_words_is_not_a_second_thing_to_find():
+    other, matching = Annotation(0, 3, "Ulm", "title|en|Ulm Minster"), Matching("span")
+    document = with_judgements(DOCUMENTS[0], [(other, True)], matching)
+    assert document.labels[1].entity == "https://en.wikipedia.org/wiki/Ulm_Minster"
+    assert count(document, [other], matching).tolist() == [1, 1, 1, 0]
+
+
+def pool(client, gold, *choices, texts=100):
+    keys = [sources.choice_key(choice) for choice in choices]
+    return client.post(
+        reverse("corpus-judge", args=[gold.pk]), {"annotators": keys, "texts": texts}
+    )
+
+
+def test_texts_without_labels_become_a_gold_standard_of_finished_texts(as_owner, owner, work):
+    texts = [Document(f"Red{n} apples and green pears, or ripe plums.") for n in range(30)]
+    gold = save_corpus(owner, Reading("test", texts), name="Fruit")
+    assert "relative to the pool" in as_owner.get(reverse("corpus-judge", args=[gold.pk])).text
+    pool(as_owner, gold, Endpoint.objects.get(name="rake"), texts=25)
+    work()
+    judging = Judging.objects.get()
+    assert judging.candidates.count() == 75
+    for one in judging.candidates.all()[: SAMPLE + 10]:
+        actions.answer(
+            judging, one.turn, "correct" if "apples" in one.annotation.mention else "incorrect"
+        )
+    finished = as_owner.get(judging.get_absolute_url()).context["standing"].finished_texts
+
+    new = saved(as_owner, judging, work)
+
+    assert 10 < finished == new.profile.texts < 25
+    assert (new.pooled, new.task) == (True, "KW")
+    assert (new.profile.correct, new.profile.incorrect) == (finished, 2 * finished)
+
+
+def test_a_recorded_output_is_pooled_and_the_texts_it_lacks_are_reported(as_owner, owner, work):
+    gold = save_corpus(owner, Reading("test", DOCUMENTS), name="Towns")
+    given = Document(DOCUMENTS[0].text, (Label(0, 3, "Ulm", "Ulm"), Label(7, 11, "calm", "Calm")))
+    output = save_corpus(owner, Reading("test", [given]), name="Mine", kind=Corpus.Kind.OUTPUT)
+    address = pool(as_owner, gold, output).url
+    work()
+
+    page = as_owner.get(address)
+
+    assert (page.context["standing"].total, page.context["question"].mention) == (1, "calm")
+    assert "Mine gave no answer for 2 of the texts" in page.text
+
+
+def test_pooling_needs_an_annotator_that_fits(as_owner, owner):
+    gold = save_corpus(owner, Reading("test", [Document("Ulm", (Label(entity="Ulm"),))]), name="E")
+    assert "Choose at least one" in pool(as_owner, gold).text
+    assert "cannot be compared" in pool(as_owner, gold, Endpoint.objects.get(name="rake")).text
+    assert not Judging.objects.exists()
+
+
+def test_a_stranger_can_do_none_of_it(as_stranger, judging):
+    assert as_stranger.get(judging.get_absolute_url()).status_code == 404
+    targets = {"review-judge": judging.review_id, "corpus-judge": judging.gold_id}
+    targets |= dict.fromkeys(["judging-answer", "judging-save", "judging-delete"], judging.pk)
+    for name, target in targets.items():
+        assert as_stranger.post(reverse(name, args=[target])).status_code == 404
+
+
+def test_deleting_keeps_the_saved_version(as_owner, judging, work):
+    judge(as_owner, judging, lambda _: "incorrect", times=1)
+    new = saved(as_owner, judging, work)
+    as_owner.post(reverse("judging-delete", args=[judging.pk]))
+    assert not Judging.objects.exists()
+    assert Corpus.objects.filter(pk=new.pk).exists()
+
+
+def test_it_works_by_keyboard_alone_and_both_pages_pass_axe(live_server, as_owner, judging, page):
+    name = settings.SESSION_COOKIE_NAME
+    page.context.add_cookies(
+        [{"name": name, "value": as_owner.cookies[name].value, "url": live_server.url}]
+    )
+    page.goto(live_server.url + judging.get_absolute_url())
+    for key, judged in [("y", 1), ("n", 2), ("u", 1), ("s", 2)]:
+        page.keyboard.press(key)
+        expect(page.get_by_text(f"{judged} of 5 judged")).to_be_visible()
+    assert [one.answer for one in judging.candidates.all()] == ["correct", "unsure", "", "", ""]
+
+    for shown in (judging, judging.review):
+        page.goto(live_server.url + shown.get_absolute_url())
+        found = Axe().run(page).response["violations"]
+        assert not [one["id"] for one in found if one["impact"] in ("serious", "critical")]
