@@ -181,6 +181,7 @@ def _as_json(findings: Findings) -> dict[str, object]:
 def _print(findings: Findings, all_tables: bool) -> None:
     lines = [
         sentences.verdict(findings.overall, findings.independent),
+        sentences.across_golds(findings),
         sentences.other_ties(findings.overall),
         sentences.tuning_effect(findings),
         sentences.basis(findings),

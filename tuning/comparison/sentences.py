@@ -34,6 +34,21 @@ def verdict(ranking: Ranking, independent: int) -> str:
     return f"{sentence} It is ahead of {listed(behind)}." if behind else sentence
 
 
+def across_golds(findings: Findings) -> str:
+    """Where the leader is beaten, which a mean over all texts can hide."""
+    leader, golds = findings.overall[0].name, findings.golds
+    if not golds[1:]:
+        return ""
+    beaten = []
+    for gold in golds:
+        best, *rest = gold.steps[findings.main].macro["f1"]
+        if any(place.name == leader and not place.ties_with(best) for place in rest):
+            beaten.append(f"{best.name} on {gold.name}")
+    if beaten:
+        return f"But {leader} is behind {listed(beaten)}."
+    return f"On each of the {len(golds)} gold standards, {leader} is in the best group."
+
+
 def other_ties(ranking: Ranking) -> str:
     """The groups that the leader is not in."""
     numbers = sorted({g for place in ranking for g in place.groups} - set(ranking[0].groups))

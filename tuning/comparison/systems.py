@@ -39,13 +39,13 @@ def recorded(system: str, outputs: Sequence[Reading], gold_name: str, gold: Read
     """The system's answers, from those of its outputs that hold this gold standard's texts."""
     if outputs[1:]:
         wanted = _texts(gold)
-        held = [_texts(output) & wanted for output in outputs]
-        if sum(map(len, held)) > len(set().union(*held)):
+        shared = [_texts(output) & wanted for output in outputs]
+        if sum(map(len, shared)) > len(set().union(*shared)):
             raise UserError(
                 f"Several outputs of {system} hold the same text of “{gold_name}”. If they are "
                 "different annotators, give them names that differ before the first dot."
             )
-        outputs = [output for output, texts in zip(outputs, held, strict=True) if texts]
+        outputs = [output for output, texts in zip(outputs, shared, strict=True) if texts]
     if not outputs:
         raise UserError(
             f"No output of {system} holds a text of “{gold_name}”. Add that output, or compare "
@@ -53,10 +53,12 @@ def recorded(system: str, outputs: Sequence[Reading], gold_name: str, gold: Read
         )
     documents = [document for output in outputs for document in output.documents]
     language = outputs[0].language
+    held = profile(documents, language)
+    if not held.labels:
+        # Saying nothing fits whatever match mode the gold standard fits.
+        held = profile(gold.documents, gold.language)
     try:
-        made = RecordedOutput(
-            system, profile(documents, language), language, gold.documents, documents
-        )
+        made = RecordedOutput(system, held, language, gold.documents, documents)
     except UserError as error:
         raise UserError(f"{system} on “{gold_name}”: {error}") from None
     return Supply(made, made.fetch)

@@ -22,6 +22,8 @@ _LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "–": "--",
+        "“": "``",
+        "”": "''",
     }
 )
 

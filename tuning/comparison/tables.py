@@ -10,7 +10,10 @@ from tuning.scoring.modes import MODES
 from tuning.wording import shown
 
 MEASURES = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
-LETTERS = "Those that share a letter in a column cannot be told apart; intervals are 95%."
+LETTERS = (
+    "In a column, those that share a letter cannot be told apart, and “a” is the best group. "
+    "Each range is a 95% interval."
+)
 
 
 def all_tables(findings: Findings) -> list[Table]:
@@ -30,8 +33,8 @@ def ranking_table(findings: Findings) -> Table:
     golds = findings.golds
     columns = {"F1": findings.overall} | _main_measures(findings, golds[0], "precision", "recall")
     if golds[1:]:
-        columns = {"All texts": findings.overall}
-        columns |= {f"On {gold.name}": gold.steps[findings.main].macro["f1"] for gold in golds}
+        columns = {"Over all texts": findings.overall}
+        columns |= {gold.name: gold.steps[findings.main].macro["f1"] for gold in golds}
     title = f"{STEPS[findings.main]}{' F1' * bool(golds[1:])}, mean per text"
     return _ranked("ranking", title, LETTERS, columns)
 

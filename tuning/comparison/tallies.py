@@ -16,6 +16,9 @@ from tuning.scoring.measures import precision, recall
 from tuning.scoring.modes import Matching
 from tuning.scoring.pairing import disambiguation
 
+# A curve's points with fewer annotations than this would show only noise.
+FEWEST_KEPT = 10
+
 
 def tally(
     step: StepName, documents: Sequence[Document], kept: Sequence[Reply], matching: Matching
@@ -56,7 +59,7 @@ def curve(
             grid[:, filters.index(moved)] = moved.values
             totals += count_all(prepared, grid).sum(axis=1)
         _, firsts = np.unique(totals, axis=0, return_index=True)
-        shown = [index for index in sorted(firsts) if totals[index, ANNOTATIONS]]
+        shown = [index for index in sorted(firsts) if totals[index, ANNOTATIONS] >= FEWEST_KEPT]
         if len(shown) > 1:
             points = np.c_[moved.values, recall(totals).round(4), precision(totals).round(4)]
             return Curve(moved.name, [tuple(point) for point in points[shown].tolist()])

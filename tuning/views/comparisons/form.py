@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django import forms
@@ -13,7 +14,7 @@ from tuning.models.corpus import Corpus
 from tuning.models.recommendation import Recommendation
 from tuning.scoring.modes import MODES
 from tuning.search.options import BUDGETS
-from tuning.sources import choice_key
+from tuning.sources import Choice, choice_key
 
 
 class Row(NamedTuple):
@@ -21,6 +22,7 @@ class Row(NamedTuple):
 
     name: str
     hint: str
+    parts: Sequence[Choice]
     boxes: list[tuple[str, str]]
 
 
@@ -114,12 +116,12 @@ class ComparisonForm(forms.Form):
             hint = "Built in" if first.built_in else f"Service at {first.host}"
             own = [entry for entry in saved if entry.endpoint_id == first.pk]
         else:
-            hint = f"Recorded output{'s' * (len(parts) > 1)}"
-            hint += f": {', '.join(map(str, parts))}" * (len(parts) > 1)
+            hint = f"{len(parts)} recorded outputs" if parts[1:] else "Recorded output"
             own = [entry for entry in saved if entry.output_id in {part.pk for part in parts}]
         for entry in own:
             name = f"{system} (saved for {entry.domain})"
             entrant = Entrant(name, system, "saved", entry.settings, entry.shaped_by)
             boxes[f"saved:{entry.pk}"] = (f"Saved for {entry.domain}", entrant)
         self.entrants |= {value: entrant for value, (_, entrant) in boxes.items()}
-        self.rows.append(Row(system, hint, [(value, label) for value, (label, _) in boxes.items()]))
+        labels = [(value, label) for value, (label, _) in boxes.items()]
+        self.rows.append(Row(system, hint, parts, labels))

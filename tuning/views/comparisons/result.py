@@ -111,6 +111,7 @@ def _layout(comparison: Comparison, links: dict[int, dict[str, str]]) -> dict[st
     return {
         "comparison": comparison,
         "findings": findings,
+        "across_golds": sentences.across_golds(findings),
         "other_ties": sentences.other_ties(findings.overall),
         "tuning_effect": sentences.tuning_effect(findings),
         "basis": sentences.basis(findings),
