@@ -69,7 +69,7 @@ class Response(Struct, frozen=True):
 
     def fault(self, kind: Kind, what: str) -> Fault:
         """Quotes the whole body, so that whoever shortens it can first hide a key in it."""
-        said = f": {self.text}" if self.text.strip() else "."
+        said = f": “{self.text.strip()}”" if self.text.strip() else "."
         message = f"{self.host} {what} (HTTP {self.status}){said}"
         return Fault(kind, message, _seconds(self.headers.get("Retry-After", "")))
 

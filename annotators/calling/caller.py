@@ -45,6 +45,9 @@ class Caller:
         usable = Endpoint.objects.usable_by(user).filter(pk=endpoint.pk)
         self._setup_now = usable.values_list(*Endpoint.SETUP)
         self._next_measure = 0.0
+        self._where_to_mend = (
+            "under Admin, Annotators" if user else f"with `pta endpoint {endpoint.name}`"
+        )
 
     def fetch(self, calls: Sequence[Call]) -> list[Answer]:
         """Answers in the calls' order. What was paid for is stored before anything is raised."""
@@ -146,7 +149,7 @@ class Caller:
         if not setup:
             raise Paused(
                 f"{self.endpoint} is switched off, or you may no longer use it. "
-                "An admin can change that under Admin, Annotators."
+                f"An admin can change that {self._where_to_mend}."
             )
         if setup != [tuple(getattr(self.endpoint, field) for field in Endpoint.SETUP)]:
             raise Paused(f"An admin has just changed {self.endpoint}.", timezone.now())
@@ -159,6 +162,6 @@ class Caller:
         if fault.kind == "quota":
             return Paused(f"{cause} The quota should return at midnight UTC.", tomorrow())
         if fault.kind in ("setup", "refused"):
-            return Paused(f"{cause} An admin can mend the key or address under Admin, Annotators.")
+            return Paused(f"{cause} An admin can mend the key or address {self._where_to_mend}.")
         advice = "If that lasts, an admin should check the service and its address."
         return Paused(f"{cause} {advice}", timezone.now() + OUTAGE_RETRY)

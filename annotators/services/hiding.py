@@ -30,7 +30,7 @@ class KeyHider:
         """One short line, fit to show and to store."""
         start = self._hide(message)[: 20 * LONGEST_MESSAGE]
         line = " ".join("".join(c if c.isprintable() else " " for c in start).split())
-        return line if len(line) <= LONGEST_MESSAGE else line[:LONGEST_MESSAGE] + "…"
+        return line if len(line) <= LONGEST_MESSAGE else line[:LONGEST_MESSAGE] + "…”"
 
     def in_reply(self, reply: Reply, text: str) -> Reply:
         if len(self._key) <= SHORT_KEY or self._spellings.search(text):

@@ -60,6 +60,8 @@ def command(
     if endpoint is None:
         endpoint = managing.new_endpoint(_adapter_for(name, adapter))
         fields["name"] = name
+        if not fields.get("address", endpoint.address):
+            raise UserError(f"{endpoint} has no usual address. Give yours with --address.")
     elif adapter not in (None, endpoint.adapter):
         raise UserError(f"{name} is already a {endpoint.adapter} endpoint. Choose another name.")
     if endpoint.built_in and (asks_key or fields.keys() - {"enabled"}):

@@ -14,7 +14,8 @@ from urllib.parse import parse_qsl, urlsplit
 from zlib import crc32
 
 from annotators import registry
-from tests.services.dialects import DIALECTS, RECIPES, Found
+from tests.services.dialects import DIALECTS, RECIPES
+from tests.services.dialects.dialect import Found
 
 KEY = "planted-K3y/+7f0c9a"
 # Answers that are no reply at all.
