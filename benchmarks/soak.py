@@ -23,11 +23,15 @@ SEEDS = (1, 2, 3)
 USERS = ("olga", "sam")
 BUDGET = 400
 AT_ONCE = 4
+STUCK_SECONDS = 180
+LONGEST_SILENCE = """
+from django.utils import timezone
+beats = Job.objects.filter(status="running").values_list("heartbeat", flat=True)
+result = max([(timezone.now() - beat).total_seconds() for beat in beats], default=0)
+"""
 
 
-def kill(app, target, chance):
-    """Nothing is killed unless a job is running."""
-    job = chance.choice(wait_for(lambda: app.processes("job"), what="a job to kill"))
+def kill(app, target, job):
     if target == "everything":
         victims = [psutil.Process(app.process.pid), *app.processes()]
     elif target == "supervisor":
@@ -52,19 +56,22 @@ def soak(app, service, kills, chance):
         clean = Run(app, service, seed=seed, budget=BUDGET)
         expected[seed] = clean.result(), clean.calls
     runs, active, killed = {}, [], Counter()
-    while killed.total() < kills:
+    silence, deadline = 0, time.monotonic() + STUCK_SECONDS
+    while killed.total() < kills and time.monotonic() < deadline:
         active = [run for run in active if run.job("active")]
         while len(active) < AT_ONCE:
             seed = chance.choice(SEEDS)
             active.append(Run(app, service, chance.choice(USERS), seed, BUDGET))
             runs[active[-1]] = seed
-        time.sleep(chance.uniform(0, 3))
+        for _ in range(chance.randrange(12)):
+            time.sleep(0.25)
+            silence = max(silence, app.python(LONGEST_SILENCE))
         (target,) = chance.choices(TARGETS, WEIGHTS)
         with suppress(psutil.NoSuchProcess):
-            if any(run.job("active") for run in active):
-                kill(app, target, chance)
+            if jobs := app.processes("job"):
+                kill(app, target, chance.choice(jobs))
                 killed[target] += 1
-    deadline = time.monotonic() + 120
+                deadline = time.monotonic() + STUCK_SECONDS
     while any(run.job("active") for run in active) and time.monotonic() < deadline:
         time.sleep(0.5)
     same = sum(run.job("finished") and run.result() == expected[s][0] for run, s in runs.items())
@@ -73,6 +80,7 @@ def soak(app, service, kills, chance):
     print("Runs:", dict(Counter(run.job("status") for run in runs)))
     print(f"With the uninterrupted result: {same} of {len(runs)}")
     print(f"Calls against uninterrupted runs: {calls:.3f} times")
+    print(f"Longest time that a dead job went unnoticed: {silence:.0f} s")
     return same == len(runs)
 
 

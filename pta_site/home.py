@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 
 from annotators.errors import UserError
 
+SQLITE_FILE = "pta.sqlite3"
 LONGEST_SOCKET_PATH = 100
 
 

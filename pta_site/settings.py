@@ -5,7 +5,7 @@ from urllib.parse import quote, urlsplit
 import django_stubs_ext
 import environ
 
-from pta_site.home import home, redis_socket, secret
+from pta_site.home import SQLITE_FILE, home, redis_socket, secret
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -118,7 +118,7 @@ WHITENOISE_USE_FINDERS = True
 DATABASES = {
     "default": env.db_url("DATABASE_URL")
     if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(PTA_HOME / "pta.sqlite3")}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(PTA_HOME / SQLITE_FILE)}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):

@@ -31,7 +31,9 @@ import json, sys, traceback
 from pta_site.setup import set_up
 set_up()
 from django.apps import apps
+from pta_site.backup.tables import tables
 names = {model.__name__: model for model in apps.get_models()}
+names["every_table"] = tables(apps).values()
 answers, sys.stdout = sys.stdout, sys.stderr
 for line in sys.stdin:
     code, values = json.loads(line)

@@ -12,10 +12,10 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from annotators.errors import UserError
-from annotators.wikipedia.folder import index_folder
+from annotators.wikipedia.folder import index_folder, index_paths
 from pta_site.backup import tables
 from pta_site.backup.archive import KEYS, MANIFEST, Manifest, back_up
-from pta_site.home import home, write_private
+from pta_site.home import SQLITE_FILE, home, write_private
 from pta_site.setup import applied_migrations, refuse_newer, set_up
 
 DAMAGE = (BadZipFile, EOFError, KeyError, msgspec.DecodeError, zlib.error)
@@ -46,7 +46,9 @@ def restore(path: Path, replace: bool) -> Path | None:
 
 
 def _keep_present_data(replace: bool) -> Path | None:
-    if not applied_migrations():
+    # Even with an empty database, a restore would overwrite the home's indexes and keys.
+    beside = connection.vendor != "sqlite" and (home() / SQLITE_FILE).exists()
+    if not (applied_migrations() or index_paths() or beside):
         return None
     if not replace:
         raise UserError(
@@ -85,6 +87,9 @@ def _load_tables(archive: ZipFile, manifest: Manifest) -> None:
     plan = executor.migration_plan(graph.leaf_nodes(), clean_start=True)
     wanted = [step for step in plan if (step[0].app_label, step[0].name) in manifest.migrations]
     state = executor.migrate([], plan=wanted)
+    if connection.vendor == "postgresql":
+        # Migrations leave some checks immediate, but the tables come in no order.
+        connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
     for name, table in tables.tables(state.apps).items():
         with archive.open(f"tables/{name}.jsonl") as file:
             tables.load(table, file)

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.django_db
 ROWS = """
 result = {
     model._meta.label: sorted(map(repr, model._base_manager.values_list()))
-    for model in apps.get_models(include_auto_created=True)
+    for model in every_table
 }
 """
 
@@ -109,6 +109,20 @@ def test_data_is_replaced_only_when_asked_and_can_be_brought_back(original, new,
     assert new.python(users) == ["olga"]
     new.pta("restore", kept, "--replace")
     assert new.python(users) == ["sam"]
+
+
+def test_a_backup_of_an_earlier_format_is_brought_up_to_date(original, new, tmp_path):
+    """As if from before django-axes was added, whose tables nothing else depends on."""
+
+    def earlier(name, data):
+        if name != "pta-backup.json":
+            return data
+        manifest = json.loads(data)
+        manifest["migrations"] = [step for step in manifest["migrations"] if step[0] != "axes"]
+        return json.dumps(manifest)
+
+    assert new.pta("restore", changed(original.backup, tmp_path, earlier)).returncode == 0
+    assert new.python("result = [User.objects.count(), AccessAttempt.objects.count()]") == [1, 0]
 
 
 def test_a_backup_overwrites_no_file(original):

@@ -33,6 +33,7 @@ def fill(app):
         halfway = Run(app, service, budget=60, hold_after=30)
         halfway.wait_until_held()
         halfway.python("queue.cancel(job)")
+        halfway.release()
         wait_for(lambda: not app.processes("job"))
     app.python(REST, password=PASSWORD)
 

@@ -8,17 +8,17 @@ import pytest
 
 from tests.app import App
 from tests.pta_site.formats.make import CREDENTIAL_KEY, PASSWORD
-from tests.workload import KEY
+from tests.workload import KEY, Service
 
 FORMATS = sorted(Path(__file__).parent.glob("*.sql"))
 USE_IT = """
 from django.test import Client
-from annotators.keys import key_of
+from annotators.keys import key_of, seal
 from tuning.runs import queue, worker
 
-for model in apps.get_models():
+for model in every_table:
     list(model._base_manager.all())
-assert key_of(Endpoint.objects.last()) == key
+assert {key_of(each) for each in Endpoint.objects.filter(adapter="tagme")} == {key}
 owner = User.objects.get()
 assert owner.check_password(password)
 
@@ -28,13 +28,12 @@ shown = [*Corpus.objects.all(), *Run.objects.all(), *Recommendation.objects.all(
 pages = ["/", *(each.get_absolute_url() for each in shown)]
 result = {page: client.get(page).status_code for page in pages}
 
-# The checkpoint is read before the run asks for its endpoint, which is switched off here.
-Endpoint.objects.update(enabled=False)
+Endpoint.objects.filter(adapter="tagme").update(address=address, sealed_key=seal(key, address))
 halfway = Job.objects.get(status="cancelled")
 queue.resume(halfway)
 worker.work()
 halfway.refresh_from_db()
-assert "switched off" in halfway.message, halfway.message
+assert halfway.finished, halfway.message
 """
 
 
@@ -46,8 +45,9 @@ def data_folder(home, dump):
 
 @pytest.mark.parametrize("dump", FORMATS, ids=lambda path: path.stem)
 def test_its_data_is_read_shown_and_resumed(tmp_path, dump):
-    with closing(data_folder(tmp_path, dump)) as app:
-        pages = app.python(USE_IT, key=KEY, password=PASSWORD)
+    with Service() as service, closing(data_folder(tmp_path, dump)) as app:
+        address = f"http://127.0.0.1:{service.server_port}/"
+        pages = app.python(USE_IT, key=KEY, password=PASSWORD, address=address)
     assert len(pages) == 6
     assert set(pages.values()) == {200}, pages
 
