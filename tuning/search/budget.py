@@ -12,7 +12,7 @@ from tuning.search.split import FEW_TEXTS, HELD_OUT_SHARE, MOST_HELD_OUT
 # The share of the budget that is kept for held-out scoring.
 HELD_OUT_CALLS = 0.4
 # Each further set of request values in the held-out scoring has to leave it this many texts.
-TEXTS_PER_FINALIST = 100
+TEXTS_PER_FINALIST = 300
 # With folds in the default preset: the table's share of the budget, and its width.
 TABLE_SHARE = 0.7
 TABLE_REQUESTS = (5, 24)
@@ -33,7 +33,7 @@ def held_out_calls(space: Space, texts: int, options: Options) -> int:
 def finalists(space: Space, texts: int, options: Options) -> int:
     """How many sets of request values the variants may choose from, the default's included."""
     affordable = held_out_calls(space, texts, options) // min(texts, TEXTS_PER_FINALIST)
-    return space.request_count if affordable > len(options.variants) else max(3, affordable)
+    return space.request_count if affordable > len(options.variants) else max(2, affordable)
 
 
 def table_shape(space: Space, texts: int, options: Options) -> tuple[int, int]:
@@ -57,7 +57,7 @@ def paper_requests(limit: float, options: Options) -> int:
 
 
 def estimate_calls(parameters: Sequence[Parameter], texts: int, options: Options) -> int:
-    """The most that a run will call. It may stop early, and the paper's search nearly always does."""
+    """The most that a run will call. The paper's search nearly always stops far sooner."""
     space, genetics = Space(parameters, options.start), options.genetics
     most = space.request_count * texts
     if options.preset == "paper" and texts >= FEW_TEXTS:

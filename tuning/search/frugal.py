@@ -31,6 +31,9 @@ SETTLED = 0.0005
 SETTLED_TEXTS = 60
 # A difference at this level needs no more calls, and no smoothing.
 BEYOND_DOUBT = 0.002
+SHARP = 0.02
+RATIOS = (0.3, 1, 2)
+OPENING = 4
 # How alike requests are is learnt from the latest blocks.
 LATEST_BLOCKS = 100
 
@@ -121,7 +124,7 @@ class FrugalSearch(Search):
         centre = configs[int(population.fitness(tallies).round(9).argmax())].filters
         peak = find_peak(self.evidence, self._model(), population.fitness, centre, self.random())
         texts = self.pool.usable(self._texts(self.numbers[peak.config.request]))
-        sharp = self.beats(peak.unsmoothed, peak.config, texts, BEYOND_DOUBT)
+        sharp = self.beats(peak.unsmoothed, peak.config, texts, SHARP)
         best = peak.unsmoothed if sharp and variant == self.scope.judge else peak.config
         configs = list(dict.fromkeys([best, *configs]))
         population.select(configs, self._estimates(configs), self.genetics.survivors, lead=True)
@@ -174,7 +177,7 @@ class FrugalSearch(Search):
         model = Model(self.similarity.assumed(), [], [])
         allocation = Allocation(model, np.zeros(len(self.requests)), self.random())
         first = dict.fromkeys([self.space.default.request, self.space.start.request])
-        return self._visits(allocation, [self.numbers[request] for request in first], RIVALS)
+        return self._visits(allocation, [self.numbers[request] for request in first], OPENING)
 
     def _give_up(self) -> list[Cell]:
         self.pool.require(())
@@ -192,7 +195,7 @@ class FrugalSearch(Search):
             state.ending = "generations"
         else:
             # Where the doubt is about the filters, new texts help more than other requests.
-            rivals = RIVALS if allocation.regret > peak.regret / 4 else 2
+            rivals = 1 + sum(allocation.regret > ratio * peak.regret for ratio in RATIOS)
             state.planned = self._visits(allocation, [allocation.leader], rivals)
             if state.planned:
                 state.probe = peak.config.filters
@@ -219,6 +222,7 @@ class FrugalSearch(Search):
                 continue
             added = [request for request in first if request not in present]
             chance = 0.02 if present else 0
+            rivals = max(rivals, 2) if present else rivals
             added += allocation.partners(present + added, rivals - len(added), texts, chance)
             for request in added:
                 spent += len(self.pool.missing(self.evidence.pairs([(block, request)])))

@@ -45,12 +45,12 @@ class Lattice:
         kernels = []
         for axis in range(1, kept.ndim):
             others = tuple(other for other in range(1, kept.ndim) if other != axis)
-            place = kept.max(axis=others) / width
-            gaps = place[:, None, :] - place[:, :, None]
-            weights = np.exp(-(gaps**2) / 2)
+            place = (kept.max(axis=others) / width).astype(np.float32)
+            gaps = (place[:, None, :] - place[:, :, None]) ** 2
+            weights = np.exp(-np.minimum(gaps, 60) / 2)
             # A run of values that keep the same annotations counts as one.
-            weights /= (np.abs(gaps) < 0.25).sum(axis=1, keepdims=True)
-            kernels.append(weights / weights.sum(axis=2, keepdims=True))
+            weights /= (gaps < 0.06).sum(axis=1, keepdims=True, dtype=np.float32)
+            kernels.append(weights / weights.sum(axis=2, keepdims=True, dtype=np.float64))
         return kernels
 
     def smooth(self, scores: Floats, kernels: Sequence[Floats]) -> Floats:

@@ -10,6 +10,8 @@ from tuning.search.model import Model
 from tuning.search.space import Config, Floats, Genes
 
 DRAWS = 40
+# What a request value has to gain to be worth changing from its default.
+CHANGE = 0.0005
 
 
 class Peak(Struct, frozen=True):
@@ -30,6 +32,7 @@ def find_peak(
     texts = sum(len(evidence.texts(block)) for block in blocks)
     measured = np.unique([request for _, request in evidence.cells])
     scores, regret = np.full(len(evidence.requests), -np.inf), 0.0
+    changes = (np.array(evidence.requests) != space.default.request).sum(axis=1)
     for free in free_axes(space):
         lattice = Lattice(space, centre, free)
         means = evidence.means(lattice.filters)
@@ -38,6 +41,7 @@ def find_peak(
         kernels = lattice.kernels(surface, texts)
         raw = fitness(surface).round(9)
         smoothed = lattice.smooth(raw, kernels).round(9) - lattice.strangeness
+        smoothed -= CHANGE * changes[:, None]
         scores = np.maximum(scores, smoothed.max(axis=1))
         request = int(measured[smoothed[measured].max(axis=1).argmax()])
         best = int(smoothed[request].argmax())

@@ -116,6 +116,8 @@ class Pool:
     def _fetch(self, pairs: Sequence[Pair]) -> None:
         for start in range(0, len(pairs), BATCH):
             batch = pairs[start : start + BATCH]
+            # First, so that labels that cannot be resolved cost no call.
+            self._resolve_labels(place for _, place in batch)
             settings = {r: self.space.request_settings(r) for r in {r for r, _ in batch}}
             calls = [Call(settings[r], self.problem.documents[place].text) for r, place in batch]
             for pair, reply in zip(batch, self.problem.fetch(calls), strict=True):
@@ -125,14 +127,19 @@ class Pool:
                     self._replies[pair] = reply
             self._prepare([pair for pair in batch if pair in self._replies])
 
+    def _resolve_labels(self, places: Iterable[int]) -> None:
+        problem = self.problem
+        if new := sorted({place for place in places if place not in self._documents}):
+            labels = [problem.documents[place].labels for place in new]
+            resolved = renamed(labels, problem.resolve, problem.matching.language)
+            for place, ones in zip(new, resolved, strict=True):
+                self._documents[place] = replace(problem.documents[place], labels=tuple(ones))
+
     def _prepare(self, pairs: Sequence[Pair]) -> None:
         if not pairs:
             return
         problem, language = self.problem, self.problem.matching.language
-        if places := sorted({place for _, place in pairs} - self._documents.keys()):
-            labels = [problem.documents[place].labels for place in places]
-            for place, new in zip(places, renamed(labels, problem.resolve, language), strict=True):
-                self._documents[place] = replace(problem.documents[place], labels=tuple(new))
+        self._resolve_labels(place for _, place in pairs)
         replies = [self._replies[request, self._first[place]] for request, place in pairs]
         for pair, reply in zip(pairs, renamed(replies, problem.resolve, language), strict=True):
             self._prepared[pair] = prepare(

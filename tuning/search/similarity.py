@@ -12,7 +12,9 @@ from tuning.search.split import Ints
 # of a text's score, and how many observations each assumption is worth.
 ASSUMED_DISTANCE = 0.3
 ASSUMED_VARIANCE = 0.02
-ASSUMED_WEIGHT = 1.0
+ASSUMED_WEIGHT = 0.3
+# How many observations it takes for one step to differ from the rest of its parameter.
+STEP_WEIGHT = 1.0
 ROUNDS = 25
 
 
@@ -21,7 +23,7 @@ class Similarity:
     weight for each step of a number between them, and for each choice that only one has."""
 
     def __init__(self, parameters: Sequence[Parameter], requests: Sequence[Genes]) -> None:
-        columns, assumed = [np.empty((len(requests), 0))], []
+        columns, assumed, owners = [np.empty((len(requests), 0))], [], []
         for axis, parameter in enumerate(parameters):
             genes = np.array([request[axis] for request in requests])[:, None]
             places = np.arange(len(parameter.values))
@@ -29,6 +31,8 @@ class Similarity:
             columns.append(column)
             crossed = column.shape[1] if parameter.numeric else 2
             assumed += [ASSUMED_DISTANCE / max(crossed, 1)] * column.shape[1]
+            owners += [axis] * column.shape[1]
+        self._owners = np.array(owners, dtype=int)
         self._features = np.hstack(columns)
         self._assumed = np.array(assumed)
 
@@ -49,15 +53,18 @@ class Similarity:
 
     def _fit(self, apart: Floats, gaps: Floats) -> Floats:
         """Weights for which 1 - correlation fits the gaps, by multiplicative updates."""
-        weights, assumed = self._assumed, ASSUMED_WEIGHT
+        weights = self._assumed
         for _ in range(ROUNDS):
             distance = apart @ weights
             ratio = gaps / -np.expm1(-distance)
             # The share of each gap that a feature answers for.
             shares = apart * weights / distance[:, None]
-            weights = (weights * (ratio @ shares) + assumed * self._assumed) / (
-                shares.sum(axis=0) + assumed
+            seen, support = weights * (ratio @ shares), shares.sum(axis=0)
+            scales = (np.bincount(self._owners, seen / self._assumed) + ASSUMED_WEIGHT) / (
+                np.bincount(self._owners, support) + ASSUMED_WEIGHT
             )
+            expected = scales[self._owners] * self._assumed
+            weights = (seen + STEP_WEIGHT * expected) / (support + STEP_WEIGHT)
         return weights
 
     def _correlation(self, weights: Floats) -> Floats:

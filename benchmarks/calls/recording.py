@@ -1,0 +1,86 @@
+"""A task's real replies, recorded once as counts for every configuration and text."""
+
+import itertools
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+from msgspec import json
+
+from annotators.wikipedia.folder import made_once
+from benchmarks.calls.tasks import CACHE
+from tuning.gold.profile import profile
+from tuning.scoring.counts import count_all, prepare
+from tuning.scoring.measures import f_score
+from tuning.search.pool import Pool
+from tuning.search.problem import Problem
+from tuning.search.space import Space
+from tuning.search.split import split_texts
+
+
+class Recording:
+    def __init__(self, task):
+        self.task = task
+        self.documents = task.documents()
+        annotator = task.annotator()
+        self.space = space = Space(annotator.parameters)
+        self.requests = _numbered(space.request_parameters)
+        self.filters = _numbered(space.filter_parameters)
+        self.problem = Problem(self.documents, annotator.parameters, task.matching, fetch=None)
+        made_of = [annotator.name, annotator.version, annotator.parameters, profile(self.documents)]
+        self.folder = CACHE / blake2b(json.encode(made_of), digest_size=8).hexdigest()
+        # (requests, texts, filter settings, 4)
+        self.counts = np.asarray(np.load(made_once(self.folder / "counts", self._record), "r"))
+
+    @cached_property
+    def f1(self):
+        """(requests, texts, filter settings)"""
+        return np.array([f_score(counts).astype(np.float32) for counts in self.counts])
+
+    def sides(self, seed):
+        """The tuning texts in random order, and the texts that no tuner sees."""
+        split = split_texts(self.documents, frozenset(), seed)
+        return split.tuning(0, split.order), np.flatnonzero(split.fold_of == 0)
+
+    def place(self, config):
+        return self.requests[config.request], self.filters[config.filters]
+
+    def _record(self, path):
+        task, space = self.task, self.space
+        shared = [task.annotator()] * len(self.documents)
+        annotators = task.annotators(self.documents) if task.annotators else shared
+        values = space.filter_values(list(self.filters))
+        counts = np.empty((len(self.requests), len(self.documents), len(values), 4), np.int16)
+        for i, (document, annotator) in enumerate(zip(self.documents, annotators, strict=True)):
+            replies = [
+                annotator.annotate(document.text, space.request_settings(r)) for r in self.requests
+            ]
+            prepared = [
+                prepare(document, reply, task.matching, space.filter_parameters)
+                for reply in replies
+            ]
+            counts[:, i] = count_all(prepared, values).swapaxes(0, 1)
+        with path.open("wb") as file:
+            np.save(file, counts)
+
+
+class ReplayedPool(Pool):
+    """Keeps the real account of calls, and looks up the counts that their replies would give."""
+
+    def __init__(self, recording):
+        super().__init__(recording.problem, recording.space)
+        self.recording = recording
+
+    def count(self, pairs, filters):
+        recording = self.recording
+        requests = [recording.requests[request] for request, _ in pairs]
+        columns = np.array([recording.filters[genes] for genes in filters])[:, None]
+        return recording.counts[requests, [place for _, place in pairs], columns].astype(np.int32)
+
+    def _fetch(self, pairs):
+        pass
+
+
+def _numbered(parameters):
+    grid = itertools.product(*(range(len(parameter.values)) for parameter in parameters))
+    return {genes: number for number, genes in enumerate(grid)}

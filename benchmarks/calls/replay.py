@@ -1,0 +1,98 @@
+"""Runs every tuner on a task's recording, with each seed."""
+
+import inspect
+from functools import partial
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+import optuna
+from msgspec import json
+
+from annotators.wikipedia.folder import made_once
+from benchmarks.calls import baselines
+from benchmarks.calls.recording import Recording, ReplayedPool
+from tuning.search import split
+from tuning.search.options import Options
+from tuning.search.tune import Run
+
+SEEDS = range(20)
+# Whole budgets, of which the search gets three fifths: 833 leaves it 500.
+BUDGETS = (40, 80, 160, 320, 500, 833, 1_333, 2_500, 5_333)
+OPTUNA_TEXTS = (30, 100)
+
+
+class Score(NamedTuple):
+    """Means over the seeds."""
+
+    calls: float
+    f1: float
+
+
+class Replay(NamedTuple):
+    name: str
+    half: str
+    default: float
+    best: float
+    # The best of the whole grid on every tuning text: what no tuner can expect to beat.
+    exhaustive: Score
+    paper: Score
+    optuna: Score
+    optuna_stored: Score
+    pta: dict[int, Score]
+
+
+def replay(task):
+    recording = Recording(task)
+    everywhere = recording.f1.mean(axis=1)
+    best = np.unravel_index(everywhere.argmax(), everywhere.shape)
+    default = recording.place(recording.space.default)
+    return Replay(
+        task.name,
+        task.half,
+        default=score(recording, [(0, default)] * len(SEEDS)).f1,
+        best=score(recording, [(0, best)] * len(SEEDS)).f1,
+        exhaustive=score(recording, [exhaustive(recording, seed) for seed in SEEDS]),
+        paper=score(recording, [baselines.paper(recording, seed) for seed in SEEDS]),
+        optuna=best_optuna(recording, stored=False),
+        optuna_stored=best_optuna(recording, stored=True),
+        pta={b: score(recording, [pta(recording, seed, b) for seed in SEEDS]) for b in BUDGETS},
+    )
+
+
+def pta(recording, seed, budget):
+    pool = ReplayedPool(recording)
+    choice = Run(pool, Options(budget=budget, seed=seed), lambda *_: None).search()
+    return pool.calls, recording.place(choice.recommended)
+
+
+def exhaustive(recording, seed):
+    tuning = recording.sides(seed)[0]
+    means = recording.f1[:, tuning].mean(axis=1)
+    return len(means) * len(tuning), np.unravel_index(means.argmax(), means.shape)
+
+
+def best_optuna(recording, stored):
+    """Optuna takes most of the time, so its choices are kept until something they rest on changes."""
+    sources = [optuna.__version__, inspect.getsource(baselines.tpe), inspect.getsource(split)]
+    version = blake2b(json.encode([*sources, len(SEEDS)]), digest_size=4).hexdigest()
+    scores = []
+    for texts in OPTUNA_TEXTS:
+        path = recording.folder / f"optuna-{version}-{texts}-{stored}.json"
+        made_once(path, partial(_write_optuna, recording, texts, stored))
+        scores.append(score(recording, json.decode(path.read_bytes())))
+    return max(scores, key=lambda one: one.f1)
+
+
+def score(recording, runs):
+    """From each seed's calls and choice, on the texts that the seed keeps from every tuner."""
+    rows = [
+        (calls, recording.f1[request, recording.sides(seed)[1], filters].mean())
+        for seed, (calls, (request, filters)) in zip(SEEDS, runs, strict=True)
+    ]
+    return Score(*np.mean(rows, axis=0).tolist())
+
+
+def _write_optuna(recording, texts, stored, path):
+    runs = [baselines.tpe(recording, seed, texts, stored) for seed in SEEDS]
+    path.write_bytes(json.encode(runs))

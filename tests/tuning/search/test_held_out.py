@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from annotators.annotation import text_digest
+from annotators.errors import UserError
+from tests.tuning.search import toy
+from tuning.gold.document import Label
+from tuning.search.split import split_texts
+from tuning.search.tune import tune
+
+presets = pytest.mark.parametrize("preset", toy.PRESETS)
+
+
+def relabelled(gold, places):
+    """With labels that reward just what the true ones punish."""
+    wrong = tuple(Label(entity=f"Wrong {i}") for i in range(4))
+    return [replace(d, labels=wrong) if i in places else d for i, d in enumerate(gold)]
+
+
+@presets
+def test_held_out_labels_change_the_verdict_but_never_the_recommendation(preset):
+    gold = toy.documents(200)
+    first = tune(toy.problem(gold), toy.short(preset))
+    second = tune(toy.problem(relabelled(gold, first.folds[0].texts)), toy.short(preset))
+    assert second.recommended.parameters == first.recommended.parameters
+    assert second.generations == first.generations
+    assert (first.gain.verdict, second.gain.verdict) == ("better", "worse")
+
+
+@presets
+@pytest.mark.parametrize("budget", [None, 200])
+def test_few_texts_are_each_scored_by_a_fold_that_never_saw_their_labels(preset, budget):
+    gold, options = toy.documents(40), toy.short(preset, budget=budget)
+    result = tune(toy.problem(gold), options)
+    assert len(result.folds) == 5
+    scores = [toy.f1(gold[i], fold.recommended) for fold in result.folds for i in fold.texts]
+    assert result.recommended.held_out.f1 == pytest.approx(np.mean(scores))
+    assert len(scores) == len({i for fold in result.folds for i in fold.texts}) >= 28
+
+    # Heavy enough to overturn any search that saw them.
+    heavy = relabelled(gold, range(40))
+    others = [d if i in result.folds[2].texts else heavy[i] for i, d in enumerate(gold)]
+    with_truth, without = (tune(toy.problem(g), options).folds[2] for g in (others, heavy))
+    assert with_truth == without
+    assert with_truth.recommended != result.folds[2].recommended
+
+
+@pytest.mark.parametrize("texts", [100, 600])
+def test_equal_texts_and_fragments_of_an_article_stay_on_one_side(texts):
+    gold = toy.documents(texts, article=lambda n: f"article {n // 5}")
+    gold += [replace(document, article=None) for document in gold[:20]]
+    folds = split_texts(gold, frozenset(), seed=1).fold_of
+    assert all(len(set(folds[start : start + 5])) == 1 for start in range(0, texts, 5))
+    assert folds[:20].tolist() == folds[texts:].tolist()
+    assert len(set(folds)) > 1
+
+
+@pytest.mark.parametrize("texts", [60, 300])
+def test_inherited_texts_and_their_articles_are_never_held_out(texts):
+    gold = toy.documents(texts, article=lambda n: f"article {n // 2}")
+    inherited = frozenset({text_digest(d.text) for d in gold[: texts // 2 : 2]} | {"elsewhere"})
+    result = tune(toy.problem(gold, inherited=inherited), toy.short())
+    assert min(place for fold in result.folds for place in fold.texts) >= texts // 2
+    assert inherited < set(result.shaped_by)
+
+
+def test_the_texts_that_shaped_a_recommendation_are_those_that_the_search_sent():
+    service = toy.Service()
+    result = tune(toy.problem(fetch=service), toy.short())
+    sent = {text_digest(text) for _, text in service.asked[: result.calls.search]}
+    assert set(result.shaped_by) == sent
+    assert sent.isdisjoint(text_digest(f"text {place}") for place in result.folds[0].texts)
+
+
+def test_with_every_text_inherited_it_stops_before_the_first_call():
+    service, gold = toy.Service(), toy.documents(200)
+    inherited = frozenset(text_digest(document.text) for document in gold)
+    with pytest.raises(UserError, match="Add new texts, or start from the defaults"):
+        tune(toy.problem(gold, fetch=service, inherited=inherited), toy.short())
+    assert not service.asked
+
+
+def test_one_article_cannot_be_split():
+    with pytest.raises(UserError, match="one article"):
+        tune(toy.problem(toy.documents(200, article=lambda n: "all")), toy.short())
+
+
+def test_four_texts_give_no_verdict():
+    result = tune(toy.problem(4), toy.short())
+    assert result.gain.verdict == "no clear difference"
+    assert any("at least 5" in note for note in result.notes)
