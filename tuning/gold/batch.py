@@ -21,6 +21,9 @@ class Entry(NamedTuple):
     # Where labels have places of their own, one for each.
     label_places: Sequence[str] = ()
 
+    def place_of(self, label: int) -> str:
+        return self.label_places[label] if self.label_places else self.place
+
 
 class Batch:
     """The files that are read together, the user's choices, and what was noticed so far."""
@@ -96,6 +99,8 @@ class Format(NamedTuple):
     last_resort: bool = False
     # Its texts hold their line ends on purpose, not as some editor saved them.
     exact_text: bool = False
+    # Its spans were marked with a mouse, which often takes in a space.
+    dragged: bool = False
 
 
 def refusal(place: str, cause: str, advice: str = "Correct it and try again.") -> UserError:

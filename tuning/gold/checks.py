@@ -1,7 +1,7 @@
 """What every text goes through, whatever its format. No label changes or goes without a note."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from math import isfinite
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from annotators.entities import NIL
 from tuning.gold import spans
-from tuning.gold.batch import Batch, Entry, quoted, refusal
+from tuning.gold.batch import Batch, Entry, Format, quoted, refusal
 from tuning.gold.document import Document, Label
 from tuning.gold.offsets import respaced
 
@@ -26,7 +26,7 @@ class Checker:
         self._strings: dict[str, str] = {}
         self._entities: dict[str | None, str | None] = {None: None}
 
-    def documents(self, entries: Iterable[Entry], exact_text: bool) -> list[Document]:
+    def documents(self, entries: Iterable[Entry], form: Format) -> list[Document]:
         """One file's texts, checked. Spans without mentions are judged by the file as a whole."""
         documents: list[Document] = []
         waiting: dict[int, Entry] = {}
@@ -35,74 +35,87 @@ class Checker:
                 waiting[len(documents)] = entry
                 documents.append(entry.document)
             else:
-                documents.append(self.document(entry, exact_text))
+                documents.append(self.document(entry, form))
         unit = spans.likeliest_unit([entry.document for entry in waiting.values()])
         for index, entry in waiting.items():
             if unit and (recounted := spans.in_unit(entry.document, unit)) != entry.document:
                 spans.report_unit(unit, partial(self.batch.note, entry.place))
                 entry = entry._replace(document=recounted)
-            documents[index] = self.document(entry, exact_text)
+            documents[index] = self.document(entry, form)
         return documents
 
-    def document(self, entry: Entry, exact_text: bool = True) -> Document:
+    def document(self, entry: Entry, form: Format | None = None) -> Document:
         document = entry.document
-        note = partial(self.batch.note, entry.place)
         _check_structure(entry)
-        if document.has_text and not all(spans.is_sound(document.text, a) for a in document.labels):
-            document, unit = spans.recounted(document)
-            spans.report_unit(unit, note)
-        if not self.batch.output and spans.look_shifted(document):
-            note("Most labels cut through words, so their offsets may be wrong. They were kept.")
+        if document.has_text:
+            document = self._with_sound_spans(entry)
+        if form and form.dragged:
+            document = self._trimmed(document, entry)
         document = replace(document, labels=self._labels(document, entry))
         if "\0" in document.text:
-            note("The text holds NUL characters, which were replaced by spaces.")
+            self.batch.note(entry.place, "The text holds NUL characters, which became spaces.")
             document = replace(document, text=document.text.replace("\0", " "))
-        if not exact_text and "\r" in document.text:
+        if form and not form.exact_text and "\r" in document.text:
             document = respaced(document, re.sub(r"\r\n?", "\n", document.text))
         return document
+
+    def _with_sound_spans(self, entry: Entry) -> Document:
+        document, text = entry.document, entry.document.text
+        if not self.batch.output and spans.look_shifted(document):
+            self.batch.note(entry.place, "Most labels cut through words: check their offsets.")
+        if all(spans.is_sound(text, label) for label in document.labels):
+            return document
+        document, unit = spans.recounted(document)
+        spans.report_unit(unit, partial(self.batch.note, entry.place))
+        labels = list(document.labels)
+        taken = {label.start for label in labels if spans.is_sound(text, label)}
+        for index, label in enumerate(labels):
+            if not spans.is_sound(text, label):
+                labels[index], what = spans.mended(text, label, taken)
+                self.batch.note(entry.place_of(index), what)
+        return replace(document, labels=tuple(labels))
+
+    def _trimmed(self, document: Document, entry: Entry) -> Document:
+        labels = list(document.labels)
+        for index, label in enumerate(labels):
+            mention = document.text[label.start : label.end]
+            if label.start is not None and (bare := mention.strip()) and bare != mention:
+                start = label.start + mention.index(bare)
+                labels[index] = replace(label, start=start, end=start + len(bare))
+                what = f"The spaces around {quoted(bare)} were taken out of its label."
+                self.batch.note(entry.place_of(index), what)
+        return replace(document, labels=tuple(labels))
 
     def _labels(self, document: Document, entry: Entry) -> tuple[Label, ...]:
         text = document.text if document.has_text else None
         labels: dict[int, Label] = {}
         for index, label in enumerate(document.labels):
-            place = entry.label_places[index] if entry.label_places else entry.place
-            label = self._label(text, label, partial(self.batch.note, place))
+            label, remark = self._label(text, label)
             if label.start is not None or label.mention or label.entity:
                 labels[index] = label
             else:
-                self.batch.note(place, "A label without mention, offsets or entity was left out.")
+                remark = "A label without mention, offsets or entity was left out."
+            if remark:
+                self.batch.note(entry.place_of(index), remark)
         if len(labels) == len(document.labels):
             return tuple(labels.values())
         places: dict[int | None, int] = {old: new for new, old in enumerate(labels)}
         return tuple(replace(label, parent=places.get(label.parent)) for label in labels.values())
 
-    def _label(self, text: str | None, label: Label, note: Callable[[str], None]) -> Label:
-        if label.mention == "":
-            label = replace(label, mention=None)
-        if text is not None and not spans.is_sound(text, label):
-            label, what = spans.mended(text, label)
-            note(what)
-        mention = label.mention
+    def _label(self, text: str | None, label: Label) -> tuple[Label, str | None]:
+        """The label with its mention filled in and its entity tidied, and what to say of it."""
+        mention, remark = label.mention, None
         if text is not None and label.start is not None:
             mention = text[label.start : label.end]
-            if (bare := mention.strip()) and bare != mention:
-                note(f"The spaces around {quoted(bare)} were taken out of its label.")
-                start, mention = label.start + mention.index(bare), bare
-                label = replace(label, start=start, end=start + len(bare))
         elif mention:
             mention = " ".join(mention.split())
             if text and label.entity and not _occurs(mention, text):
-                note(f"The mention {quoted(mention)} is not in its text. The label was kept.")
+                remark = f"The mention {quoted(mention)} is not in its text. The label was kept."
         if label.entity not in self._entities:
             self._entities[label.entity] = _entity(label.entity or "")
-        if mention:
-            mention = self._strings.setdefault(mention, mention).replace("\0", " ")
-        return replace(
-            label,
-            mention=mention or None,
-            entity=self._entities[label.entity],
-            scores=label.scores or _NO_SCORES,
-        )
+        mention = self._strings.setdefault(mention, mention).replace("\0", " ") if mention else None
+        entity, scores = self._entities[label.entity], label.scores or _NO_SCORES
+        return replace(label, mention=mention, entity=entity, scores=scores), remark
 
 
 def _occurs(mention: str, text: str) -> bool:

@@ -118,7 +118,7 @@ def _walk(path: Path) -> Iterator[tuple[str, Path]]:
     if not path.is_dir():
         yield path.name, path
         return
-    for count, inner in enumerate(path.rglob("*")):
+    for count, inner in enumerate(path.rglob("*"), 1):
         if count > limits.MAX_FILES:
             raise _too_much(f"more than {limits.MAX_FILES:,} files")
         name = inner.relative_to(path).as_posix()

@@ -114,7 +114,7 @@ def _read_files(
             stem = file.name.removesuffix(file.base) + file.stem
             read_as[stem] = file
             entries = progress.through(file, form.read(file, batch))
-            found = checker.documents(entries, form.exact_text)
+            found = checker.documents(entries, form)
             if stem in twins and any(d.labels for d in found) and _repeats(found, documents):
                 batch.note(file.name, f"It repeats {twins[stem].name}, and was left out.")
             else:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from unicodedata import normalize
 
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ def is_sound(text: str, label: Label) -> bool:
     start, end = label.start, label.end
     if start is None or end is None:
         return start is end
-    return 0 <= start < end <= len(text) and label.mention in (None, text[start:end])
+    return 0 <= start < end <= len(text) and label.mention in (None, "", text[start:end])
 
 
 def recounted(document: Document) -> tuple[Document, str | None]:
@@ -97,16 +97,20 @@ def report_unit(unit: str | None, note: Callable[[str], None]) -> None:
         note(f"Offsets count {unit}, not characters. They were repaired.")
 
 
-def mended(text: str, label: Label) -> tuple[Label, str]:
-    """A label whose span is not sound, as it can be used, and what was done to it."""
+def mended(text: str, label: Label, taken: Container[int | None]) -> tuple[Label, str]:
+    """A label whose span is not sound, as it can be used, and what was done to it.
+
+    Sound labels start at `taken`. A mention that is far away there is theirs, not this one's.
+    """
     start, end, mention = label.start, label.end, label.mention
     if start is None or end is None:
-        return replace(label, start=None, end=None), "Only one of its two offsets is given."
+        return replace(label, start=None, end=None), "It has only one offset, which was left out."
     inside = 0 <= start < end <= len(text)
     found = text[start:end] if inside else ""
-    at = _nearest(text, mention, start, NEAR)
+    at = None if found == (mention or "").strip() else _nearest(text, mention, start, NEAR)
     if at is None and not (inside and letters(found) == letters(mention or "")):
         at = _nearest(text, mention, start, FAR)
+        at = None if at in taken else at
     if mention and at is not None:
         stop = at + len(mention)
         return replace(label, start=at, end=stop), (

@@ -51,9 +51,9 @@ def test_each_format_gives_the_same_labels(reading, name):
     assert not found.problems
 
 
-def test_there_is_a_sample_of_every_format_with_labels(reading):
+def test_there_is_a_sample_of_every_format(reading):
     found = {reading(write(DOCUMENTS)).format for write in WRITERS.values()}
-    assert {form.name for form in FORMATS} - found == {"Plain text"}
+    assert found == {form.name for form in FORMATS}
 
 
 @pytest.mark.parametrize("name", WRITERS)

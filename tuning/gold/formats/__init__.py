@@ -44,6 +44,5 @@ FORMATS = (
     pta.OTHER_JSON,
     ranked.FORMAT,
     spreadsheet.WITHOUT_HEADER,
-    plain.WIKI_LINKS,
-    plain.UNLABELLED,
+    plain.FORMAT,
 )

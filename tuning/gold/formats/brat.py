@@ -69,4 +69,4 @@ def recognises(file: File) -> bool:
     return file.suffix != ".txt" and bool(_SPAN.fullmatch(file.head.partition("\n")[0]))
 
 
-FORMAT = Format("brat", recognises, read)
+FORMAT = Format("brat", recognises, read, dragged=True)

@@ -52,4 +52,4 @@ def recognises(file: File) -> bool:
     )
 
 
-FORMAT = Format("doccano JSON Lines", recognises, read, exact_text=True)
+FORMAT = Format("doccano JSON Lines", recognises, read, exact_text=True, dragged=True)

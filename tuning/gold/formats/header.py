@@ -66,7 +66,10 @@ def _table_start(rows: list[list[str]]) -> int:
 
 def _guess(rows: list[list[str]]) -> Columns:
     roles = guess_roles(rows[0])
-    if "entity" in roles and not {"mention", "start"} & set(roles):
+    # "Entity 1" and "Entity 2" are a list; a title beside a Wikidata id is the same entity twice.
+    named = [cell.strip() for cell, role in zip(rows[0], roles, strict=True) if role == "entity"]
+    listed = len(named) == 1 or all(name[-1].isdigit() for name in named)
+    if listed and not {"mention", "start"} & set(roles):
         roles = tuple("entities" if role == "entity" else role for role in roles)
     if "mention" in roles and not {"entity", "page_id"} & set(roles):
         # Beside a mention, these are not the text's own title or address.

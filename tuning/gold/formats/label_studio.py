@@ -104,4 +104,4 @@ def recognises(file: File) -> bool:
     )
 
 
-FORMAT = Format("Label Studio JSON", recognises, read, exact_text=True)
+FORMAT = Format("Label Studio JSON", recognises, read, exact_text=True, dragged=True)

@@ -10,6 +10,7 @@ from tuning.gold.files import File
 
 # As on Wikipedia, letters right after a link belong to its words: [[bus]]es.
 _LINK = re.compile(r"\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]([a-z]*)")
+_SUFFIXES = ("", ".txt", ".text", ".md", ".wiki", ".abstr")
 _NOT_AN_ARTICLE = re.compile(r"\s*(file|image|category):", re.I)
 
 
@@ -57,17 +58,7 @@ def _entry(place: str, source: str, name: str | None, batch: Batch) -> Entry:
 def recognises(file: File) -> bool:
     if not file.head or file.head.startswith(("<", "%PDF", "{\\rtf")):
         return False
-    return file.suffix in ("", ".txt", ".text", ".md", ".wiki", ".abstr") or has_links(file)
+    return file.suffix in _SUFFIXES or bool(_LINK.search(file.head))
 
 
-def has_links(file: File) -> bool:
-    return bool(_LINK.search(file.head))
-
-
-WIKI_LINKS = Format(
-    "Text with wiki links",
-    lambda file: recognises(file) and has_links(file),
-    read,
-    last_resort=True,
-)
-UNLABELLED = Format("Plain text", recognises, read, last_resort=True)
+FORMAT = Format("Plain text or wiki links", recognises, read, last_resort=True)

@@ -70,4 +70,4 @@ def recognises(file: File) -> bool:
     return has(file, "text", "spans") or has(file, "text", "_task_hash")
 
 
-FORMAT = Format("Prodigy JSON Lines", recognises, read, exact_text=True)
+FORMAT = Format("Prodigy JSON Lines", recognises, read, exact_text=True, dragged=True)

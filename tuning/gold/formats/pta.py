@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from msgspec import UNSET, Struct, UnsetType, json
+from msgspec import UNSET, Raw, Struct, UnsetType, json
 
 from tuning.gold.batch import Batch, Entry, Format, quoted, refusal
 from tuning.gold.document import SCORE, Document, Label, Reading, missing_text
 from tuning.gold.files import File
-from tuning.gold.formats.records import Id, has, is_json, records, sample, text_id
+from tuning.gold.formats.records import Id, has, is_json, records, text_id
 from tuning.gold.names import LANGUAGE
 
 # Some programs take these for line ends.
@@ -39,6 +38,10 @@ class Line(Struct, omit_defaults=True, kw_only=True, gc=False):
     credit: str = ""
 
 
+class Fields(Struct, gc=False):
+    annotations: list[dict[str, Raw]]
+
+
 def read(file: File, batch: Batch) -> Iterator[Entry]:
     for place, line in records(file, Line):
         name = text_id(line.id)
@@ -55,7 +58,7 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
         batch.credit = batch.credit or line.credit.replace("\0", " ")
         labels = tuple(_label(mark, place) for mark in line.annotations)
         yield Entry(place, Document(text, labels, name, text_id(line.article), line.labelled_range))
-    if unknown := _unknown_fields(sample(file)):
+    if unknown := _unknown_fields(file):
         batch.note(file.name, f"Annotations have fields that were not used: {unknown}.")
 
 
@@ -77,8 +80,11 @@ def _label(mark: Mark, place: str) -> Label:
     )
 
 
-def _unknown_fields(lines: list[dict[str, Any]]) -> str:
-    fields = {field for line in lines for mark in line["annotations"] for field in mark}
+def _unknown_fields(file: File) -> str:
+    """A misspelt "label" or "score" would change the result unnoticed."""
+    fields = {
+        name for _, line in records(file, Fields) for mark in line.annotations for name in mark
+    }
     return ", ".join(map(quoted, sorted(fields - set(Mark.__struct_fields__))[:10]))
 
 

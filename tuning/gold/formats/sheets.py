@@ -115,7 +115,9 @@ def _workbook(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
         _check_extent(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         grids = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in book.sheet_names
         }
     except BaseException as error:

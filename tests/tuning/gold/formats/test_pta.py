@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+from annotators.errors import UserError
+from tests.tuning.gold.found import notes, spans
+from tests.tuning.gold.samples import json_lines
+
+GOOD = '{"text": "Bonn", "annotations": []}\n'
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"text": "a", "annotations": [', "not valid JSON"),
+        ('{"text": "\\ud800", "annotations": []}', "not valid JSON"),
+        ('{"text": "a", "annotations": [{"entity": "A", "score": NaN}]}', "not valid JSON"),
+        ('{"id": 1, "annotations": []}', '"text" is missing'),
+        ('{"text": "a"}', 'missing required field "annotations"'),
+        ('{"text": "a", "annotations": [{"entity": "A", "label": "PER"}]}', "“PER”, not"),
+        ('{"text": "a", "annotations": [], "labelled_range": [5, 2]}', "labelled range"),
+    ],
+)
+def test_a_bad_line_is_named(reading, line, message):
+    with pytest.raises(UserError, match=f"gold.jsonl, line 3: .*{message}"):
+        reading({"gold.jsonl": f"{GOOD}\n{line}"})
+
+
+def test_an_array_and_numbers_in_quotes_are_accepted(reading):
+    records = [{"id": 7, "text": "Bonn", "annotations": [{"start": "0", "end": 4.0}]}]
+    found = reading({"gold.json": json.dumps(records, indent=2)})
+    assert (found.documents[0].id, spans(found)) == ("7", [(0, 4)])
+
+
+def test_a_misspelt_field_is_pointed_out_wherever_it_is(reading):
+    line = '{"text": "Bonn", "annotations": [{"entity": "A", "lable": "incorrect"}]}'
+    assert "not used: “lable”" in notes(reading({"gold.jsonl": GOOD * 60 + line}))
+
+
+def test_nul_characters_become_spaces(reading):
+    found = reading({"gold.jsonl": json_lines([{"text": "a\0b", "annotations": []}])})
+    assert found.documents[0].text == "a b"
+    assert "NUL" in notes(found)

@@ -1,0 +1,131 @@
+import pytest
+
+from annotators.entities import NIL, page_id_url
+from annotators.errors import UserError
+from tests.tuning.gold.found import labels, links, notes
+from tests.tuning.gold.samples import xlsx, zipped
+from tuning.gold.columns import Columns, UnclearColumns
+
+CLEAN = (
+    'text,mention,entity,score\n"Bonn, then Köln",Bonn,Bonn,0.5\n"Bonn, then Köln",Köln,Cologne,1\n'
+)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "TEXT;Mention;Entity;Score\r\nBonn, then Köln;Bonn;Bonn;0,5\r\nBonn, then Köln;Köln;Cologne;1",
+        "Text\tSurface form\tWikipedia title\tConfidence\nBonn, then Köln\tBonn\tBonn\t50%\n\tKöln\tCologne\t1",
+        'text, mention, entity, score\n"Bonn, then Köln", Bonn, "Bonn", .5\n"Bonn,  then Köln ", Köln, Cologne, 1',
+        "sep=,\nMy labels,,,\nBy,Olga\n\n" + CLEAN + ",,,\n\nTotal,,,1.5\n",
+        "```csv\n" + CLEAN + "```\n",
+        CLEAN + "text,mention,entity,score\n",
+        xlsx(
+            [
+                ["My labels"],
+                [],
+                [None, "Text", "Mention", "Entity", "Score"],
+                [None, "Bonn, then Köln", "Bonn", "Bonn", 0.5],
+                [None, None, "Köln", "Cologne", 1],
+            ]
+        ),
+    ],
+)
+def test_a_sheet_as_people_save_it_gives_the_same_result(reading, sheet):
+    expected = reading(CLEAN)
+    assert links(expected) == [("Bonn", "Bonn"), ("Köln", "Cologne")]
+    assert reading(sheet).documents == expected.documents
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "expected"),
+    [
+        ("keywords", "nets, deep; trees", ["nets, deep", "trees"]),
+        ("keywords", "1,2-diol, trees", ["1,2-diol", "trees"]),
+        ("keywords", "['a, b', 'c']", ["a, b", "c"]),
+        ("keyword", "one", ["one"]),
+        ("entities", "Paris, Texas; Bonn", ["Paris, Texas", "Bonn"]),
+        ("entities", "Q1, Q2", ["Q1", "Q2"]),
+        ("entity", "Paris,_Texas", ["Paris,_Texas"]),
+        ("entities", "-", []),
+    ],
+)
+def test_a_cell_may_list_several(reading, header, cell, expected):
+    found = reading(f'text,{header}\nSome text,"{cell}"\n')
+    assert [mention or entity for mention, entity in links(found)] == expected
+
+
+def test_commas_between_titles_are_the_users_to_decide(reading):
+    sheet = 'text,entities\nSome text,"Paris, Texas"\n'
+    with pytest.raises(UnclearColumns, match="line 2: “Paris, Texas” may be one entity or several"):
+        reading(sheet)
+    for role, count in (("entities", 1), ("entities_by_comma", 2)):
+        assert len(labels(reading(sheet, columns=Columns(("text", role))))) == count
+
+
+def test_unclear_columns_come_with_their_first_rows_and_can_be_mapped(reading):
+    sheet = "Meine Liste\nSatz;Wort;Ziel\nEin langer Satz, der in Bonn spielt.;Bonn;Bonn\n"
+    with pytest.raises(UnclearColumns) as caught:
+        reading(sheet)
+    assert caught.value.table.rows[0] == ["Satz", "Wort", "Ziel"]
+    assert caught.value.table.columns == Columns(("text", "", ""))
+    found = reading(sheet, columns=Columns(("text", "mention", "entity")))
+    assert links(found) == [("Bonn", "Bonn")]
+    assert found.table.columns.roles == ("text", "mention", "entity")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        ("text,mention,target\nIn Bonn,Bonn,Bonn", "“target” may hold the entities"),
+        ("text,entity,entity\nIn Bonn,Bonn,Q586", "more than one column"),
+        ("text,mention,entity,label\nIn Bonn,Bonn,Bonn,LOC", "neither correct nor incorrect"),
+        ("text,entity,label\nA,B,yes\nC,D,maybe", "line 3: the label is “maybe”"),
+        ("text,mention,entity\nBonn, then Köln,Bonn,Bonn", "line 2: this row has more cells"),
+        ('text,entity\n"Bonn,Bonn\nKöln,Cologne', "line 2: a quotation mark"),
+        ("id,text,entity\n1,A,B\n1,C,D", "line 3: the id “1” has another text"),
+        ("text,start,end\nIn Bonn,3.5,7", "line 2: “3.5” should be a whole number"),
+        ("text,entity,score\nA,B,high", "line 2: the score “high”"),
+        ("text,entity\n,B", "line 2: this row has no text"),
+        (xlsx({"A1": "text", "XFD1048576": "stray"}), "more than 20,000,000 cells"),
+        (zipped({"xl/workbook.xml": "<"}), "cannot be opened as a workbook"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_its_line(reading, sheet, message):
+    with pytest.raises(UserError, match=message):
+        reading(sheet)
+
+
+def test_verdicts_page_ids_and_lengths(reading):
+    found = reading(
+        "text,offset,length,page id,correct?\nIn Bonn,3.0,4,3295,No\nIn Bonn,0,2,NIL,YES"
+    )
+    assert links(found) == [("Bonn", page_id_url(3295, "en")), ("In", NIL)]
+    assert [label.incorrect for label in labels(found)] == [True, False]
+
+
+def test_a_problem_names_its_own_row(reading):
+    found = reading('text,start,mention\n"In\nBonn",3,Bonn\n"In\nBonn",1,In\n')
+    assert notes(found).startswith("gold.csv, line 4: “In” is not at 1–3")
+
+
+def test_each_sheet_is_read_or_named(reading):
+    sheets = [["text", "keywords", "year"], [1984, "novel", 1949]], [["Notes"], ["By Olga"]]
+    found = reading({"book.xlsx": xlsx(*sheets)})
+    assert (found.documents[0].text, links(found)) == ("1984", [("novel", None)])
+    assert "not used: “year”" in notes(found)
+    assert "sheet Sheet2: This sheet was not read" in notes(found)
+
+
+def test_quotation_marks_in_tab_separated_text_may_be_bare(reading):
+    found = reading('text\tentity\n"Bonn" is small\tBonn\n')
+    assert found.documents[0].text == '"Bonn" is small'
+
+
+def test_one_column_of_texts_may_hold_commas(reading):
+    assert [d.text for d in reading("Text\nOne, two\nThree").documents] == ["One, two", "Three"]
+
+
+def test_an_output_needs_only_ids(reading):
+    [document] = reading("id,entity,score\n7,Bonn,0.5\n7,Rhine,0.2", output=True).documents
+    assert (document.id, document.has_text, len(document.labels)) == ("7", False, 2)

@@ -1,0 +1,30 @@
+import pytest
+
+from annotators.entities import NIL
+from annotators.errors import UserError
+from tests.tuning.gold.found import links
+
+PROBLEM = """<ReferenceProblem><ReferenceFileName>
+story
+</ReferenceFileName><ReferenceInstance><SurfaceForm>
+A &amp; B
+</SurfaceForm><Offset>0</Offset><Length>5</Length><ChosenAnnotation>
+*null*
+</ChosenAnnotation></ReferenceInstance></ReferenceProblem>"""
+
+
+def test_values_are_wrapped_in_newlines_and_the_text_is_named(reading):
+    assert links(reading({"labels.xml": PROBLEM, "texts/story": "A & B"})) == [("A & B", NIL)]
+
+
+@pytest.mark.parametrize(
+    ("xml", "message"),
+    [
+        (PROBLEM, "the text “story”, which is not there"),
+        (PROBLEM.replace("&amp;", "&"), "line 4: this is not valid XML"),
+        ('<!DOCTYPE a [<!ENTITY b "c">]>' + PROBLEM, "declares XML entities"),
+    ],
+)
+def test_refusals(reading, xml, message):
+    with pytest.raises(UserError, match=message):
+        reading({"labels.xml": xml})
