@@ -12,14 +12,17 @@ from tests.app import ROOT
 PYTHON = f"""#!/bin/sh
 for last; do :; done
 case "$1 $2" in
-    "-m venv") echo venv >>"$NOTES"; rm -rf "$last"; mkdir -p "$last/bin"; cp "$0" "$last/bin/python" ;;
+    "-m venv") echo venv >>"$NOTES"; rm -rf "$last"
+        mkdir -p "$last/bin" "$last/lib/python/site-packages"; cp "$0" "$last/bin/python" ;;
     "-m pip") echo "pip $last" >>"$NOTES"; echo chatter
+        [ -z "$OFFLINE" ] || exit 1
+        touch ".venv/lib/python/site-packages/$$"
         printf '#!/bin/sh\\necho "$PWD" "$@"' >.venv/bin/pta; chmod +x .venv/bin/pta
         exit "${{PIP_STATUS:-0}}" ;;
     "-m pytest") echo "$@" ;;
     *) exec '{sys.executable}' -S "$@" ;;
 esac
-"""  # noqa: E501
+"""
 
 
 class Checkout:
@@ -68,6 +71,12 @@ def test_it_starts_afresh_after_an_install_that_did_not_finish(checkout):
     assert failed.returncode == 1
     assert "The installation failed" in failed.stderr
     assert checkout.run().notes == ["venv", "pip ."]
+
+
+def test_it_keeps_what_worked_when_an_install_could_not_begin(checkout):
+    checkout.run()
+    assert checkout.run("test", OFFLINE="1").returncode == 1
+    assert checkout.run().notes == []
 
 
 def test_it_starts_afresh_when_the_checkout_has_moved(checkout):

@@ -141,14 +141,20 @@ class Worker(rq.Worker):
                     held_at = monotonic()
                 elif monotonic() > held_at + timing.GRACE:
                     self._kill_job()
+        # Without a database, the sweeper will do this later.
         with suppress(Error):
             if self._stop_requested:
-                queue.put_back(self._token)
-            else:
-                queue.recover(self._token)
+                self._stop_job()
+            queue.recover(self._token)
         connection.close()
-        if not self._ended.wait(timing.GRACE_AT_SHUTDOWN):
-            self._kill_job()
+
+    def _stop_job(self) -> None:
+        try:
+            queue.put_back(self._token)
+        finally:
+            if not self._ended.wait(timing.GRACE_AT_SHUTDOWN):
+                self._kill_job()
+                self._ended.wait()
 
     def _beat(self) -> bool:
         try:
