@@ -13,7 +13,7 @@ from annotators.parameters import RANK, Parameter, Rule, Settings, steps
 MOST_KEYWORDS = 40
 
 # A word, or what ends a phrase: punctuation or an empty line.
-_TOKEN = re.compile(r"(\w+(?:[-/]\w+)*[+#]*)|[^\w\s]|\n\s*\n")
+_TOKEN = re.compile(r"(\w[\w\u0300-\u036f]*(?:[-/][\w\u0300-\u036f]+)*[+#]*)|[^\w\s]|\n\s*\n")
 
 
 class Candidate(NamedTuple):

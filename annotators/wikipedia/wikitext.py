@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from html import unescape
 from typing import NamedTuple
+from unicodedata import normalize
 
 from annotators.entities import split_key, title_key
 
@@ -46,7 +47,7 @@ class Paragraph(NamedTuple):
 
 
 def paragraphs(wikitext: str) -> list[Paragraph]:
-    text = _COMMENT.sub("", wikitext)
+    text = _COMMENT.sub("", normalize("NFC", wikitext))
     text = _ELEMENT.sub(lambda element: "" if element[1] else GAP, text)
     text = _replace_nested(text, _TEMPLATE_EDGE, lambda _: GAP)
     text = _replace_nested(f"\n{text}", _TABLE_EDGE, lambda _: "\n")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 MAX_PHRASE_WORDS = 6
 
@@ -14,7 +15,7 @@ WORD = re.compile(rf"[{UNSPACED}]|[^{_BREAKS}{_SYMBOLS}{UNSPACED}]+[+#]*")
 
 
 def words(text: str) -> list[str]:
-    return WORD.findall(text.lower())
+    return WORD.findall(_folded(text))
 
 
 def phrase_of(mention: str) -> str | None:
@@ -27,9 +28,13 @@ def phrase_of(mention: str) -> str | None:
 
 def phrases(text: str) -> Iterator[tuple[int, int, str]]:
     """Every run of words that could be a phrase, as (start, end, phrase), from left to right."""
-    found = [(*word.span(), word[0].lower()) for word in WORD.finditer(text)]
+    found = [(*word.span(), _folded(word[0])) for word in WORD.finditer(text)]
     for place, (start, end, phrase) in enumerate(found):
         yield start, end, phrase
         for _, end, word in found[place + 1 : place + MAX_PHRASE_WORDS]:
             phrase = f"{phrase} {word}"
             yield start, end, phrase
+
+
+def _folded(text: str) -> str:
+    return normalize("NFC", text.lower())

@@ -24,7 +24,7 @@ def dump():
 @pytest.fixture
 def page_props(dump):
     path = dump.with_name("page_props.sql.gz")
-    rows = b"INSERT INTO `page_props` VALUES (4,'page_image','a',NULL),(4,'wikibase_item','Q925',NULL);"
+    rows = b"INSERT INTO t VALUES (4,'page_image','a',NULL),(4,'wikibase_item','Q925',NULL);"
     path.write_bytes(gzip.compress(rows))
     return path
 

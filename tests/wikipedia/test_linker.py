@@ -100,6 +100,10 @@ def test_language_and_version_come_from_the_index(linker, dump):
     )
 
 
+def test_accents_may_be_typed_as_separate_characters(dump):
+    assert links(build(dump, "de", GERMAN, "de"), "Bru\u0308cken") == [("Bru\u0308cken", "Brücke")]
+
+
 def test_a_missing_index_fails_only_when_it_is_used():
     linker = WikiLinker("gone")
     with pytest.raises(UserError, match=r"gone\.index is not in"):

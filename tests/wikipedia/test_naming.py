@@ -105,7 +105,7 @@ def test_a_failure_pauses_and_is_not_stored_as_an_answer(live_wiki, trouble, wai
 def test_switching_it_off_stops_work_that_is_under_way(live_wiki):
     resolve = common_naming(IDS_AND_TITLES, "en")
     access.change("root", enabled=False)
-    with pytest.raises(Paused, match="may not contact"):
+    with pytest.raises(Paused, match="not allowed to contact"):
         resolve([ELEMENT])
     assert not live_wiki.requests
 

@@ -44,7 +44,7 @@ def test_only_dumps_of_the_folder_can_be_chosen(as_owner, dump, work):
 
 
 def test_without_permission_a_category_is_refused_at_once(as_owner, known_wiki):
-    assert "may not contact" in as_owner.post(NEW, FORM | {"category": "Science"}).text
+    assert "not allowed to ask" in as_owner.post(NEW, FORM | {"category": "Science"}).text
     assert not Job.objects.exists()
 
 
@@ -55,6 +55,16 @@ def test_a_failure_says_why_saves_nothing_and_can_be_discarded(as_owner, live_wi
     assert not Corpus.objects.exists()
     as_owner.post(f"{progress}discard/")
     assert not Cutting.objects.exists()
+
+
+def test_a_misspelt_category_can_be_corrected(as_owner, as_stranger, live_wiki, work):
+    change = as_owner.post(NEW, FORM | {"category": "Sceince"}).url + "change/"
+    work()
+    assert as_stranger.get(change).status_code == 404
+    assert 'value="Sceince"' in as_owner.get(change).text
+    as_owner.post(change, FORM | {"category": "Science"})
+    work()
+    assert Cutting.objects.get().corpus.profile.texts == 3
 
 
 def test_an_admin_must_give_a_contact_before_anything_is_sent(admin_client, wiki):

@@ -5,6 +5,7 @@ from tuning.views.wikipedia import admin, gold
 urlpatterns = [
     path("gold/wikipedia/", gold.new, name="wikipedia-gold"),
     path("gold/wikipedia/<int:cutting_id>/", gold.progress, name="cutting"),
+    path("gold/wikipedia/<int:cutting_id>/change/", gold.new, name="cutting-change"),
     path("gold/wikipedia/<int:cutting_id>/discard/", gold.discard, name="cutting-discard"),
     path("admin/wikipedia/", admin.page, name="wikipedia-admin"),
     path("admin/wikipedia/access/", admin.save_access, name="wikipedia-access"),

@@ -1,10 +1,12 @@
 from typing import Any
 
 from django import forms
+from msgspec.structs import asdict
 
 from annotators.errors import UserError
 from annotators.wikipedia.folder import dump_names
 from tuning.gold.wikipedia.selection import FRAGMENTS, MAX_DEPTH, MAX_FRAGMENTS, Selection, select
+from tuning.models.wikipedia import Cutting
 from tuning.views.gold.forms import domain_field
 
 MAX_UPLOAD_MB = 100
@@ -20,7 +22,8 @@ class CuttingForm(forms.Form):
     )
     articles = forms.CharField(
         label="Or some articles",
-        help_text="One title or address a line. Twenty or more give a dependable result.",
+        help_text="One title or address a line. Take twenty or more, since PTA tunes on "
+        "some and tests on the others.",
         required=False,
         widget=forms.Textarea({"rows": 4}),
     )
@@ -53,9 +56,13 @@ class CuttingForm(forms.Form):
 
     selection: Selection
 
-    def __init__(self, *args: Any, live: bool) -> None:
+    def __init__(self, *args: Any, live: bool, earlier: Cutting | None) -> None:
         super().__init__(*args)
         self.live = live
+        if earlier:
+            articles = "\n".join(earlier.selection.titles)
+            typed = {"articles": articles, "domain": earlier.domain, "dump": earlier.dump}
+            self.initial = asdict(earlier.selection) | typed
         _offer(self, "dump", dump_names(), "None")
 
     def clean(self) -> None:
@@ -80,7 +87,7 @@ class CuttingForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
         if not (data["file"] or data.get("dump")):
             if not self.live:
-                raise forms.ValidationError("Choose a file, since PTA may not contact Wikipedia.")
+                raise forms.ValidationError("Choose a file: PTA is not allowed to ask Wikipedia.")
             if not (self.selection.category or self.selection.titles):
                 raise forms.ValidationError("Name a category or some articles.")
 

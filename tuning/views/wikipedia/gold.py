@@ -13,9 +13,12 @@ from tuning.views.wikipedia.forms import CuttingForm
 
 
 @require_http_methods(["GET", "POST"])
-def new(request: UserRequest) -> HttpResponse:
+def new(request: UserRequest, cutting_id: int | None = None) -> HttpResponse:
+    """With an id, the form starts from that cutting's choices, and replaces it."""
+    unfinished = Cutting.objects.filter(owner=request.user, corpus=None).select_related("job")
+    earlier = None if cutting_id is None else get_object_or_404(unfinished, pk=cutting_id)
     posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = CuttingForm(*posted, live=access.current().enabled)
+    form = CuttingForm(*posted, live=access.current().enabled, earlier=earlier)
     if form.is_valid():
         data = form.cleaned_data
         cutting = start_cutting(
@@ -26,10 +29,11 @@ def new(request: UserRequest) -> HttpResponse:
             selection=form.selection,
             dump=data.get("dump", ""),
         )
+        if earlier:
+            earlier.job.delete()
         return redirect(cutting)
-    unfinished = Cutting.objects.filter(owner=request.user, corpus=None).select_related("job")
     domains = Corpus.objects.of(request.user).domains()
-    context = {"form": form, "unfinished": unfinished, "domains": domains}
+    context = {"form": form, "unfinished": [] if earlier else unfinished, "domains": domains}
     return render(request, "wikipedia/new.html", context)
 
 
