@@ -1,5 +1,6 @@
 """The `pta` command. Each module of `pta_site.commands` is a subcommand, imported when called."""
 
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -32,6 +33,8 @@ def pta() -> None:
 
 
 def main() -> None:
+    # The matrices are small, and workers whose threads fight for the cores take twice as long.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if not arguments or (
         arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")

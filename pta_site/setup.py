@@ -36,8 +36,6 @@ def set_up() -> None:
 def connect() -> None:
     """Sets Django up and opens the database as it is."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pta_site.settings")
-    # The matrices are small, and workers whose threads fight for the cores take twice as long.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         django.setup()
     except ImproperlyConfigured as error:

@@ -22,7 +22,7 @@ def page(page, app):
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.goto(app.first_admin_link)
     page.get_by_label("Username").fill("ada")
     page.get_by_label("Password", exact=True).fill("a long password")

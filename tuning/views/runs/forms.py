@@ -76,6 +76,7 @@ class RunForm(forms.Form):
     )
     two_class = forms.NullBooleanField(
         label="Penalise only known mistakes",
+        required=False,
         help_text="Needs labels marked incorrect.",
         widget=forms.Select(
             choices=[("", "When enough are known"), ("true", "Yes"), ("false", "No")]
