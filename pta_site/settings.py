@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "pta_site.headers.protective_headers",
+    "pta_site.live_pages.reload_when_gone",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "pta_site.urls"
