@@ -48,7 +48,7 @@ class Batch:
 
     def note(self, place: str, message: str) -> None:
         if len(self._problems) < MAX_PROBLEMS:
-            self._problems.append(Problem(place, message))
+            self._problems.append(Problem(printable(place), message))
         else:
             self._unlisted += 1
 
@@ -104,7 +104,7 @@ class Format(NamedTuple):
 
 
 def refusal(place: str, cause: str, advice: str = "Correct it and try again.") -> UserError:
-    return UserError(f"{place}: {cause}. {advice}")
+    return UserError(printable(f"{place}: {cause}. {advice}"))
 
 
 def quoted(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from math import isfinite
 
 from msgspec.structs import replace
@@ -119,9 +119,10 @@ class Checker:
 
 
 def _occurs(mention: str, text: str) -> bool:
-    return (
-        mention in text or mention in text.lower() or spans.letters(mention) in spans.letters(text)
-    )
+    return mention in text or spans.letters(mention) in _letters_of_text(text)
+
+
+_letters_of_text = lru_cache(maxsize=1)(spans.letters)
 
 
 def _entity(spelling: str) -> str | None:

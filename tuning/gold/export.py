@@ -1,7 +1,7 @@
 """Writes a gold standard or an output as a file, and says what each format leaves out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -13,7 +13,7 @@ from tuning.gold.formats.cells import NOTHING
 from tuning.gold.formats.nif import NAMED, UNNAMED
 from tuning.spreadsheet import csv_lines, csv_text
 
-_HEADER = ("id", "text", "start", "end", "mention", "entity", "label", "score", "type", "article")
+_HEADER = "text_id,text,start,end,mention,entity,label,score,type,article"
 _LOSSES = {
     "alternative": "Nested or alternative labels, which are left out",
     "optional": "Optional labels, which become ordinary ones",
@@ -63,8 +63,8 @@ def _needs_numbers(documents: list[Document]) -> bool:
     return len({d.id or d.text.strip() for d in documents} - {""}) < len(documents)
 
 
-def _rows(reading: Reading) -> Iterator[tuple[object, ...]]:
-    yield _HEADER
+def _rows(reading: Reading) -> Iterator[Sequence[object]]:
+    yield _HEADER.split(",")
     numbered = _needs_numbers(reading.documents)
     for number, document in enumerate(reading.documents, 1):
         name = number if numbered else document.id

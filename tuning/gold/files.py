@@ -22,7 +22,7 @@ from tuning.gold import limits
 HEAD = 20_000
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
+    b"BZh[1-9]1AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
 _DAMAGED = (
@@ -167,11 +167,11 @@ class _Unpacker:
             if _WORKBOOK_PARTS.intersection(archive.namelist()):
                 return None
             return ((f"{name}/{e.filename}", archive.open(e).read(e.file_size)) for e in entries)
-        for magic, opener in _COMPRESSED.items():
-            if data.startswith(magic):
-                if _is_tar(opener(io.BytesIO(data)).read(512)):
-                    return self._untar(name, data)
-                return self._decompress(name, lambda: opener(io.BytesIO(data)))  # noqa: B023
+        opener = next((way for magic, way in _COMPRESSED.items() if re.match(magic, data)), None)
+        if opener and _is_tar(opener(io.BytesIO(data)).read(512)):
+            return self._untar(name, data)
+        if opener:
+            return self._decompress(name, opener(io.BytesIO(data)))
         return self._untar(name, data) if _is_tar(data) else None
 
     def _untar(self, name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
@@ -181,12 +181,12 @@ class _Unpacker:
                 if entry.isfile() and (member := archive.extractfile(entry)):
                     yield f"{name}/{entry.name}", member.read()
 
-    def _decompress(self, name: str, start: Callable[[], IO[bytes]]) -> Iterator[tuple[str, bytes]]:
+    def _decompress(self, name: str, stream: IO[bytes]) -> Iterator[tuple[str, bytes]]:
         # A stream declares no size, so it is measured before any of it is kept.
-        stream = start()
         while piece := stream.read(limits.MB):
             self._charge(len(piece), 0)
-        yield re.sub(r"\.(gz|bz2|xz)$", "", name), start().read()
+        stream.seek(0)
+        yield re.sub(r"\.(gz|bz2|xz)$", "", name), stream.read()
 
     def _charge(self, size: int, count: int) -> None:
         self.size += size

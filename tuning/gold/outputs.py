@@ -13,12 +13,35 @@ from annotators.errors import UserError
 from annotators.parameters import RANK, Parameter, Rule, Settings
 from tuning.gold.batch import Batch, Entry, quoted
 from tuning.gold.checks import Checker
-from tuning.gold.document import SCORE, Document
+from tuning.gold.document import SCORE, Document, Label
 from tuning.gold.offsets import respaced
 from tuning.gold.profile import Profile
 
 MISSING = "The recorded output does not hold this text."
+# Five lists of three scores all rise by chance once in 7,776 times.
+_TELLING_LISTS = 5
 _TOP_N = (*range(1, 21), *range(25, 55, 5), 60, 80, 100, 150, 200, 300, 500)
+
+
+def higher_is_better(output: list[Document], batch: Batch) -> list[Document]:
+    """Turns the scores round where all ranked lists begin with their lowest, as YAKE's do."""
+    lists = [
+        [label.scores[SCORE] for label in d.labels if label.start is None and label.scores]
+        for d in output
+    ]
+    telling = [scores for scores in lists if len(set(scores)) > 2]
+    if len(telling) < _TELLING_LISTS or any(scores != sorted(scores) for scores in lists):
+        return output
+    batch.note(
+        "all texts",
+        "Every list begins with its lowest score, so lower was taken to be better and the scores "
+        "were negated. If higher is better, sort each list with its best first.",
+    )
+    return [replace(d, labels=tuple(map(_negated, d.labels))) for d in output]
+
+
+def _negated(label: Label) -> Label:
+    return replace(label, scores={name: -score for name, score in label.scores.items()})
 
 
 def pair_outputs(gold: Sequence[Document], output: Sequence[Document]) -> list[Document | None]:
@@ -39,14 +62,14 @@ class _Index:
         self.by_text: dict[str, Document] = {}
         self.by_id: dict[str | None, Document] = {}
         for document in reversed(output):
-            key = _unspaced(document)
+            key = unspaced(document)
             self.by_both[document.id, key] = self.by_text[key] = self.by_id[document.id] = document
         self.by_id.pop(None, None)
         # Files that were read together may each number their texts from 0.
-        self.claimed = {d.id for d in gold if (d.id, _unspaced(d)) in self.by_both}
+        self.claimed = {d.id for d in gold if (d.id, unspaced(d)) in self.by_both}
 
     def find(self, gold: Document) -> Document | None:
-        key = _unspaced(gold)
+        key = unspaced(gold)
         if found := self.by_both.get((gold.id, key)):
             return found
         if gold.id in self.claimed or not (found := self.by_id.get(gold.id)):
@@ -60,7 +83,7 @@ class _Index:
         return found
 
 
-def _unspaced(document: Document) -> str:
+def unspaced(document: Document) -> str:
     return "".join(document.text.split())
 
 

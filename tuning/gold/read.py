@@ -18,6 +18,7 @@ from tuning.gold.document import Document, Reading
 from tuning.gold.files import File, collect
 from tuning.gold.formats import FORMATS
 from tuning.gold.names import LANGUAGE
+from tuning.gold.outputs import higher_is_better, unspaced
 
 _PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|lan|language", re.I)
 _TEXTS_PER_REPORT = 1_000
@@ -66,7 +67,9 @@ def read(
     if not documents:
         reasons = "".join(f" {p.place}: {p.message}" for p in batch.problems()[:1])
         raise UserError(f"This was read as {formats[0]}, but holds no texts.{reasons} Add some.")
-    if not output and (absent := sum(not document.has_text for document in documents)):
+    if output:
+        documents = higher_is_better(documents, batch)
+    elif absent := sum(not document.has_text for document in documents):
         batch.note(
             "all files",
             f"{absent:,} texts are named but not given. Recorded outputs can be scored against "
@@ -100,23 +103,20 @@ def _read_files(
     checker, progress = Checker(batch), _Progress(batch.files, on_progress)
     documents: list[Document] = []
     names: dict[str, None] = {}
-    read_as: dict[str, File] = {}
-    unread = batch.files
+    # What was read from each file, by its name without the suffix.
+    read_as: dict[str, tuple[str, list[Document]]] = {}
     for form in FORMATS:
         if form.last_resort and names:
             break
-        unread = [file for file in unread if file not in batch.used]
-        twins = dict(read_as)
-        for file in unread:
+        for file in batch.files:
             if file in batch.used or not form.recognises(file):
                 continue
             batch.used.add(file)
+            found = checker.documents(progress.through(file, form.read(file, batch)), form)
             stem = file.name.removesuffix(file.base) + file.stem
-            read_as[stem] = file
-            entries = progress.through(file, form.read(file, batch))
-            found = checker.documents(entries, form)
-            if stem in twins and any(d.labels for d in found) and _repeats(found, documents):
-                batch.note(file.name, f"It repeats {twins[stem].name}, and was left out.")
+            twin, earlier = read_as.setdefault(stem, (file.name, found))
+            if twin != file.name and _repeats(found, earlier):
+                batch.note(file.name, f"It repeats {twin}, and was left out.")
             else:
                 documents += found
                 names[form.name] = None
@@ -125,9 +125,13 @@ def _read_files(
 
 def _repeats(found: list[Document], earlier: list[Document]) -> bool:
     """Whether a file is an earlier one again in another format, as data sets often offer."""
-    ids = {document.id for document in earlier} - {None}
-    texts = {"".join(document.text.split()) for document in earlier}
-    return all(d.id in ids or "".join(d.text.split()) in texts for d in found if d.labels)
+
+    def counts(documents: list[Document]) -> list[int]:
+        return sorted(len(document.labels) for document in documents if document.labels)
+
+    ids, texts = {d.id for d in earlier} - {None}, set(map(unspaced, earlier))
+    known = all(d.id in ids or unspaced(d) in texts for d in found if d.labels)
+    return known and counts(found) == counts(earlier) != []
 
 
 class _Progress:

@@ -75,6 +75,17 @@ def test_a_recorded_output_keeps_everything_by_default_and_the_best_when_cut():
     assert kept(threshold=0.25) == ["120.0", "0.25"]
 
 
+@pytest.mark.parametrize(
+    ("scores", "best"), [((1, 2, 3), "k1"), ((3, 2, 1), "k3"), ((1, 3, 2), "k3")]
+)
+def test_lists_that_all_begin_with_their_lowest_score_mean_that_lower_is_better(
+    reading, scores, best
+):
+    rows = "".join(f"{text},k{score},{score}\n" for text in range(5) for score in scores)
+    output = reading("id,keyword,score\n" + rows, output=True).documents
+    assert pair_outputs(GOLD, output)[0].labels[0].mention == best
+
+
 def test_without_scores_the_order_is_the_rank_and_there_is_no_threshold():
     output = [Document("In Berlin.", (Label(mention="b"), Label(mention="a")))]
     recorded = RecordedOutput("old", profile(output), gold=GOLD, output=output)

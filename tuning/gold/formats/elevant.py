@@ -11,6 +11,7 @@ from tuning.gold.document import SCORE, Document, Label
 from tuning.gold.files import File
 from tuning.gold.formats.records import Id, has, records, sample, text_id
 
+_OUTPUT = '"entity_mentions"'
 _VALUES = ("QUANTITY", "DATETIME")
 _NO_ENTITY = re.compile(r"<NIL>|<NO_MAPPING>|Unknown\d*|QUANTITY|DATETIME")
 
@@ -49,7 +50,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:
-    has_output = "linked_articles" in file.base or '"entity_mentions"' in file.text()
+    has_output = "linked_articles" in file.base or any(_OUTPUT in line for line in file.stream())
     as_output = has_output and (batch.output or not has(file, "labels"))
     if has_output and not as_output:
         batch.note(file.name, "Its gold labels were read, not the system's output beside them.")

@@ -11,13 +11,18 @@ SHOWN_ROWS, SHOWN_CHARACTERS = 6, 200
 
 
 class Layout(NamedTuple):
+    name: str
     table: Table
     header: list[str] | None
     # The first row of data, among the top rows.
     first_row: int
-    width: int
     # The user said what the columns hold.
     chosen: bool
+
+    @property
+    def id_may_number_rows(self) -> bool:
+        """A column that is headed just "id" does not say what it is the id of."""
+        return not self.chosen and "id" in (cell.strip().lower() for cell in self.header or ())
 
 
 def lay_out(name: str, top: list[Row], batch: Batch) -> Layout:
@@ -52,7 +57,7 @@ def lay_out(name: str, top: list[Row], batch: Batch) -> Layout:
     if batch.columns and not columns.header and start:
         batch.note(top[0][0], f"The {start} rows above the table were not read.")
     header = rows[0] if columns.header else None
-    return Layout(table, header, start + columns.header, width, bool(batch.columns))
+    return Layout(name, table, header, start + columns.header, bool(batch.columns))
 
 
 def _table_start(rows: list[list[str]]) -> int:

@@ -17,7 +17,7 @@ NAMED, UNNAMED = "urn:pta:text:", "urn:pta:unnamed:"
 # Fewer broader contexts than this are collections, not articles that a split has to keep whole.
 FEWEST_ARTICLES = 5
 
-_TURTLE = re.compile(r"^\s*(@prefix\s+[\w.-]*:|PREFIX\s+[\w.-]*:|<[^<>\s]+>\s+<[^<>\s]+>\s)", re.M)
+_TURTLE = re.compile(r"^ *(@prefix\s+[\w.-]*:|PREFIX\s+[\w.-]*:|<[^<>\s]+>\s+<[^<>\s]+>\s)", re.M)
 _RANGE = re.compile(r"[#,&](char=|offset_)[^#]*$")
 
 
@@ -70,7 +70,7 @@ def _adopt_strays(file: File, strays: list[NifText], texts: list[NifText], batch
 
 
 def _place(file: File, uri: str) -> str:
-    return f"{file.name}, {printable(uri[-200:])}"
+    return f"{file.name}, {uri[-200:]}"
 
 
 def _id(uri: str) -> str | None:

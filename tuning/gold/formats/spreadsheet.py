@@ -28,6 +28,10 @@ class Text(Struct):
     places: list[str] = []
 
 
+# By id, or by text where a row has no id.
+Texts = dict[tuple[str | None, str], Text]
+
+
 def has_header(file: File) -> bool:
     if file.workbook:
         return True
@@ -69,7 +73,7 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
 
 def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entry]:
     roles = layout.table.columns.roles
-    texts: dict[tuple[str | None, str], Text] = {}
+    texts: Texts = {}
     current = None
     lists = _Lists(layout)
     for place, row in rows:
@@ -78,7 +82,7 @@ def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entr
         if _is_total(row):
             batch.note(place, "This row was taken for a row of totals, and left out.")
             continue
-        _check_width(place, row, layout)
+        _check_width(place, row, len(roles))
         values = dict(zip(roles, row, strict=False))
         current = _text_of(values, place, texts, current)
         label = cells.label(values, place, batch.language or "en")
@@ -88,6 +92,9 @@ def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entr
         current.labels += found
         current.places += [place] * len(found)
     lists.check_commas()
+    if layout.id_may_number_rows and (joined := _joined(texts)):
+        batch.note(layout.name, "The column id was not used: it numbers rows, not texts.")
+        texts = joined
     some_text = any(one.bare for one in texts.values())
     # Each text is let go as it is handed on, so that a large file is not held twice.
     for key in list(texts):
@@ -100,16 +107,30 @@ def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entr
         yield Entry(one.place, Document(text, tuple(one.labels), one.id, one.article), one.places)
 
 
+def _joined(texts: Texts) -> Texts | None:
+    """By text alone, if each id has one label and a text has other labels under another id."""
+    if any(len(one.labels) > 1 or not one.bare for one in texts.values()):
+        return None
+    joined: Texts = {}
+    for one in texts.values():
+        blank = replace(one, id=None, labels=[], places=[])
+        first = joined.setdefault((None, one.bare), blank)
+        first.labels += one.labels
+        first.places += one.places
+    several = any(label != one.labels[0] for one in joined.values() for label in one.labels)
+    return joined if several else None
+
+
 def _is_total(row: list[str]) -> bool:
     first = row[0].strip(" :").lower()
     return first in ("total", "totals", "sum") and not any(c.isalpha() for c in "".join(row[1:]))
 
 
-def _check_width(place: str, row: list[str], layout: Layout) -> None:
-    if any(map(str.strip, row[layout.width :])):
+def _check_width(place: str, row: list[str], width: int) -> None:
+    if any(map(str.strip, row[width:])):
         raise refusal(
             place,
-            f"this row has more cells than the {layout.width} columns",
+            f"this row has more cells than the {width} columns",
             "Name every column, and put quotation marks around any cell that holds the separator.",
         )
 
@@ -117,7 +138,7 @@ def _check_width(place: str, row: list[str], layout: Layout) -> None:
 def _text_of(
     values: dict[str, str],
     place: str,
-    texts: dict[tuple[str | None, str], Text],
+    texts: Texts,
     above: Text | None,
 ) -> Text:
     """The text that a row belongs to. Without text and id, that is the one above it."""

@@ -6,7 +6,10 @@ from tests.tuning.gold.found import labels, links
 
 
 def test_aida_mentions_that_touch_stay_apart(reading):
-    lines = "-DOCSTART- (1 X)\nA\tB\tA\tA\\u002e\nA\tB\tA B\tA\\u002e\nB\tI\tA B\tA\\u002e\n\nC\tB\tC\t--NME--\n"
+    lines = (
+        "-DOCSTART- (1 X)\nA\tB\tA\tA\\u002e\n"
+        "A\tB\tA B\tA\\u002e\nB\tI\tA B\tA\\u002e\n\nC\tB\tC\t--NME--\n"
+    )
     found = reading({"aida.tsv": lines})
     assert links(found) == [("A", "A."), ("A B", "A."), ("C", NIL)]
     assert found.documents[0].id == "1 X"

@@ -1,7 +1,8 @@
 from annotators.entities import NIL
 from tests.tuning.gold.found import labels, notes
 
-ROW = "<annotation><docName>d</docName><wikiName>{}</wikiName><offset>0</offset><length>4</length></annotation>"
+ROW = """<annotation><docName>d</docName><wikiName>{}</wikiName>
+<offset>0</offset><length>4</length></annotation>"""
 
 
 def test_opinions_on_one_span_are_one_family_that_a_link_heads(reading):

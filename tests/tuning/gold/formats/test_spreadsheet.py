@@ -14,9 +14,11 @@ CLEAN = (
 @pytest.mark.parametrize(
     "sheet",
     [
-        "TEXT;Mention;Entity;Score\r\nBonn, then Köln;Bonn;Bonn;0,5\r\nBonn, then Köln;Köln;Cologne;1",
-        "Text\tSurface form\tWikipedia title\tConfidence\nBonn, then Köln\tBonn\tBonn\t50%\n\tKöln\tCologne\t1",
-        'text, mention, entity, score\n"Bonn, then Köln", Bonn, "Bonn", .5\n"Bonn,  then Köln ", Köln, Cologne, 1',
+        "TEXT;Mention;Entity;Score\r\nBonn, then Köln;Bonn;Bonn;0,5\r\n;Köln;Cologne;1",
+        "Text\tSurface form\tWikipedia title\tConfidence\n"
+        "Bonn, then Köln\tBonn\tBonn\t50%\n\tKöln\tCologne\t1",
+        'text, mention, entity, score\n"Bonn, then Köln", Bonn, "Bonn", .5\n'
+        '"Bonn,  then Köln ", Köln, Cologne, 1',
         "sep=,\nMy labels,,,\nBy,Olga\n\n" + CLEAN + ",,,\n\nTotal,,,1.5\n",
         "```csv\n" + CLEAN + "```\n",
         CLEAN + "text,mention,entity,score\n",
@@ -124,6 +126,14 @@ def test_quotation_marks_in_tab_separated_text_may_be_bare(reading):
 
 def test_one_column_of_texts_may_hold_commas(reading):
     assert [d.text for d in reading("Text\nOne, two\nThree").documents] == ["One, two", "Three"]
+
+
+def test_an_id_that_numbers_rows_does_not_split_a_text(reading):
+    rows = "1,Bonn or Köln,Bonn,Bonn\n2,Bonn or Köln,Köln,Cologne\n"
+    found = reading("ID,text,mention,entity\n" + rows)
+    assert [(d.id, len(d.labels)) for d in found.documents] == [(None, 2)]
+    assert "it numbers rows" in notes(found)
+    assert len(reading("text id,text,mention,entity\n" + rows).documents) == 2
 
 
 def test_an_output_needs_only_ids(reading):
