@@ -21,7 +21,7 @@ SIZES = (200, 2_000)
 
 
 def made_up(texts, skill=1.0, seed=0):
-    """Texts of 30 words, six of them linked. With less skill, more is missed, mislinked or added."""
+    """Texts of 30 words, six of them linked. Less skill misses, mislinks and adds more."""
     random, documents = Random(seed), []
     for number in range(texts):
         words = [f"w{word:04}" for word in Random(number).sample(range(10_000), 30)]

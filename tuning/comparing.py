@@ -9,8 +9,8 @@ from django.db import transaction
 
 from annotators.models import Endpoint
 from annotators.parameters import defaults, request_values
+from tuning.comparable import Meeting, main_mode
 from tuning.comparison.plan import Plan
-from tuning.comparison.steps import Meeting, main_mode
 from tuning.comparison.systems import distinct, systems
 from tuning.costs import Cost, cost
 from tuning.models.comparison import ComparedGold, Comparison

@@ -6,17 +6,18 @@ import click
 from msgspec.structs import replace
 
 from annotators.errors import UserError
+from annotators.wikipedia.naming import common_naming
 from pta_site import __version__
 from pta_site.progress import progress_notes
 from pta_site.reading_options import reading_options
 from pta_site.terminal import json_option, print_json, print_note, print_table
+from tuning.comparable import mode_for
 from tuning.comparison import sentences, tables
 from tuning.comparison.findings import Findings
 from tuning.comparison.plan import USUAL_TEXTS, Entrant, Gold, Plan, Supply
 from tuning.comparison.study import Study, Watcher
 from tuning.comparison.systems import distinct, recorded, systems
 from tuning.gold.document import Reading
-from tuning.gold.outputs import RecordedOutput
 from tuning.gold.profile import profile
 from tuning.gold.read import ReadingOptions, read_source
 from tuning.scoring.modes import MODES, Mode
@@ -96,11 +97,11 @@ def command(
     for name, one in zip(_names([gold, *also]), readings, strict=True):
         held = profile(one.documents, one.language)
         supplies = {system: recorded(system, own, name, one) for system, own in files.items()}
-        golds.append(Gold(name, RecordedOutput(name, held).task, one, held, supplies | callers))
+        golds.append(Gold(name, held.task, one, held, supplies | callers, common_naming))
     plan = Plan(
         entrants, texts or (USUAL_TEXTS if callers else None), match, whole_words, budget, seed
     )
-    findings = Study(golds, plan, Terminal()).run()
+    findings = Study(golds, plan, mode_for(golds, plan), Terminal()).run()
 
     for part in findings.golds:
         left = [f"Left out for all: {one.count:,} {one.reason}." for one in part.left_out]

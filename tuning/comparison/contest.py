@@ -10,7 +10,6 @@ from annotators.entities import Resolve, renamed, resolve_nothing
 from annotators.errors import UserError
 from annotators.local.wiki_linker import caveat
 from annotators.parameters import Settings, defaults, request_values
-from annotators.wikipedia.naming import common_naming
 from tuning.comparison.analysis import analyse
 from tuning.comparison.findings import GoldFindings, Showing, StepName
 from tuning.comparison.plan import Entrant, Gold, Plan
@@ -44,7 +43,7 @@ class Contest:
         self.resolve: Resolve = resolve_nothing
         self.linking = True
         try:
-            self.resolve = common_naming([gold.profile, *gold.annotators], gold.reading.language)
+            self.resolve = gold.naming([gold.profile, *gold.annotators], gold.reading.language)
         except UserError as error:
             if mode in LINKING:
                 raise UserError(f"{gold.name}: {error}") from None

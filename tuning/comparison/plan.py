@@ -1,6 +1,6 @@
 """What a user asks of a comparison, and what the study is given to work on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from annotators.annotation import Fetch
 from annotators.base import Annotator, Task
+from annotators.entities import Resolve
 from annotators.parameters import Settings
 from tuning.gold.document import Reading
 from tuning.gold.profile import Profile
@@ -60,6 +61,8 @@ class Gold:
     profile: Profile
     # Each system's replies to these texts.
     supplies: Mapping[str, Supply]
+    # Brings the sides' entities into one naming, for a language, or raises a UserError.
+    naming: Callable[[Sequence[Profile | Annotator], str], Resolve]
     # Whether its labels were made by judging annotators' outputs.
     pooled: bool = False
 

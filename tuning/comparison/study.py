@@ -12,8 +12,9 @@ from tuning.comparison.findings import Entry, Findings
 from tuning.comparison.macro import compare_means
 from tuning.comparison.plan import Gold, Plan
 from tuning.comparison.state import State
-from tuning.comparison.steps import Meeting, main_mode, main_step
+from tuning.comparison.steps import main_step
 from tuning.scoring.groups import group_ids
+from tuning.scoring.modes import Mode
 from tuning.search.result import Progress
 
 
@@ -32,11 +33,14 @@ class Watcher:
 
 class Study:
     def __init__(
-        self, golds: Sequence[Gold], plan: Plan, watcher: Watcher, checkpoint: bytes | None = None
+        self,
+        golds: Sequence[Gold],
+        plan: Plan,
+        mode: Mode,
+        watcher: Watcher,
+        checkpoint: bytes | None = None,
     ) -> None:
-        self.golds, self.plan, self.watcher = golds, plan, watcher
-        meetings = [Meeting(g.name, g.profile, g.reading.language, g.annotators) for g in golds]
-        self.mode = main_mode(meetings, plan)
+        self.golds, self.plan, self.mode, self.watcher = golds, plan, mode, watcher
         self.state = State([annotator.version for gold in golds for annotator in gold.annotators])
         saved = msgpack.decode(checkpoint, type=State) if checkpoint else self.state
         if saved.versions == self.state.versions:

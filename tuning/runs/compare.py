@@ -8,7 +8,9 @@ from annotators.base import Task
 from annotators.calling.caller import Caller
 from annotators.errors import UserError
 from annotators.models import Endpoint
+from annotators.wikipedia.naming import common_naming
 from pta_site import __version__
+from tuning.comparable import mode_for
 from tuning.comparison.contest import Contest
 from tuning.comparison.plan import Gold, Supply
 from tuning.comparison.sentences import verdict
@@ -25,7 +27,8 @@ def work(claim: Claim) -> None:
     comparison = Comparison.objects.select_related("owner").get(job=claim.job)
     job = ComparisonJob(claim, comparison)
     try:
-        findings = Study(job.read(), comparison.plan, job, claim.checkpoint()).run()
+        golds, plan = job.read(), comparison.plan
+        findings = Study(golds, plan, mode_for(golds, plan), job, claim.checkpoint()).run()
     finally:
         job.count_paid_calls()
     with claim.finishing():
@@ -63,7 +66,9 @@ class ComparisonJob(Watcher):
                 supplies[system] = recorded(system, readings[system], name, reading)
                 supplies[system].annotator.task = cast(Task, outputs[0].task)
             task = cast(Task, corpus.task)
-            golds.append(Gold(name, task, reading, corpus.profile, supplies, corpus.pooled))
+            golds.append(
+                Gold(name, task, reading, corpus.profile, supplies, common_naming, corpus.pooled)
+            )
         return golds
 
     def report(self, phase: str, fraction: float) -> None:

@@ -98,7 +98,7 @@ def test_only_its_owner_deletes_it_and_its_gold_standard_stays(
 ):
     assert as_stranger.post(f"/comparisons/{comparison.pk}/delete/").status_code == 404
     as_owner.post(f"/comparisons/{comparison.pk}/delete/")
-    assert not (Comparison.objects.exists() or Review.objects.exists())
+    assert Comparison.objects.count() == Review.objects.count() == 0
     assert len(gold.documents()) == 20
 
 

@@ -4,7 +4,9 @@ from msgspec.structs import replace
 from annotators.annotation import Rejection, text_digest
 from annotators.errors import UserError
 from annotators.local.rake import Rake
+from annotators.wikipedia.naming import common_naming
 from benchmarks.comparison import made_up
+from tuning.comparable import mode_for
 from tuning.comparison import sentences, tables
 from tuning.comparison.plan import Entrant, Gold, Plan, Supply
 from tuning.comparison.study import Study, Watcher
@@ -22,12 +24,13 @@ def gold_with(reading, name="News", **outputs):
         system: one if isinstance(one, Supply) else recorded(system, [one], name, reading)
         for system, one in outputs.items()
     }
-    return Gold(name, "SA", reading, profile(reading.documents), supplies)
+    return Gold(name, "SA", reading, profile(reading.documents), supplies, common_naming)
 
 
-def compare(*golds, more=(), watcher=None, checkpoint=None, **plan):
+def compare(*golds, more=(), watcher=None, checkpoint=None, **options):
     entrants = [*(Entrant(name, name) for name in golds[0].supplies), *more]
-    return Study(golds, Plan(entrants, **plan), watcher or Watcher(), checkpoint).run()
+    plan = Plan(entrants, **options)
+    return Study(golds, plan, mode_for(golds, plan), watcher or Watcher(), checkpoint).run()
 
 
 def with_documents(reading, documents):
