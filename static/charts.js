@@ -42,7 +42,9 @@
 
   drawAll();
   document.addEventListener("toggle", ({ target }) => drawAll(target), true);
-  document.addEventListener("htmx:afterSettle", ({ target }) => drawAll(target));
+  for (const swap of ["htmx:afterSwap", "htmx:oobAfterSwap"]) {
+    document.addEventListener(swap, ({ target }) => drawAll(target));
+  }
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => {
     if (target.matches?.(".js-plotly-plot")) Plotly.purge(target);
   });

@@ -41,7 +41,8 @@ class Live:
     def __init__(self, tuning: Tuning) -> None:
         self.tuning = tuning
         self.generations = tuning.progress.generations if tuning.progress else {}
-        self.calls = tuning.progress.calls if tuning.progress else 0
+        # Paid calls are counted as they arrive, all calls only once a generation.
+        self.calls = max(tuning.progress.calls if tuning.progress else 0, tuning.calls_paid)
 
     @property
     def points(self) -> int:
@@ -62,7 +63,7 @@ class Live:
         endpoint = self.tuning.endpoint
         if endpoint is None:
             return wording.duration(0)
-        calls = max(self.most_calls - max(self.calls, self.tuning.calls_paid), 0)
+        calls = max(self.most_calls - self.calls, 0)
         return cost(endpoint, calls, endpoint.calls_left_today()).time
 
 
