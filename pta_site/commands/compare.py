@@ -171,7 +171,7 @@ def _as_json(findings: Findings) -> dict[str, object]:
             {"name": p.name, "f1": p.value, "groups": p.letters, "low": p.low, "high": p.high}
             for p in findings.overall
         ],
-        "verdict": sentences.verdict(findings.overall, findings.independent),
+        "verdict": sentences.verdict(findings),
         "match": findings.mode,
         "texts": findings.scored,
         "version": __version__,
@@ -181,9 +181,9 @@ def _as_json(findings: Findings) -> dict[str, object]:
 
 def _print(findings: Findings, all_tables: bool) -> None:
     lines = [
-        sentences.verdict(findings.overall, findings.independent),
+        sentences.verdict(findings),
         sentences.across_golds(findings),
-        sentences.other_ties(findings.overall),
+        sentences.other_ties(findings),
         sentences.tuning_effect(findings),
         sentences.basis(findings),
     ]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from tuning.charts.chart import PALETTE, Chart, Trace, label
@@ -120,27 +121,37 @@ def curve_chart(findings: Findings, gold: GoldFindings) -> Chart:
 
 def rank_chart(findings: Findings, step: StepName) -> Chart:
     ranks, looks = findings.mean_ranks[step], _looks(findings)
-    # Entrants often rank alike, and their names must not hide each other.
-    together = defaultdict(list)
-    for name, point in ranks.items():
-        together[point].append(name)
+    # Names must not hide each other: a system is named once, and those that rank alike in a list.
+    names = defaultdict(list)
+    for system, entries in groupby(findings.entries, key=lambda entry: entry.system):
+        if ranked := [entry.name for entry in entries if entry.name in ranks]:
+            names[ranks[ranked[0]]].append(system if ranked[1:] else ranked[0])
     traces: list[Trace] = [
         {
             "x": [x],
             "y": [y],
-            "mode": "markers+text",
-            "marker": looks[names[0]].marker(),
-            "text": ["<br>".join(map(_short, names))],
-            "textposition": "bottom center",
-            "cliponaxis": False,
-            "hoverinfo": "x+y+text",
+            "mode": "markers",
+            "marker": looks[name].marker(),
+            "hoverinfo": "text",
+            "hovertext": f"{label(name)}: {x:.1f}, {y:.1f}",
         }
-        for (x, y), names in together.items()
+        for name, (x, y) in ranks.items()
+    ]
+    labels = [
+        {
+            "x": x,
+            "y": y,
+            "text": "<br>".join(map(_short, here)),
+            "yanchor": "top",
+            "yshift": -5,
+            "showarrow": False,
+        }
+        for (x, y), here in names.items()
     ]
     across, up = (max(2, *values) for values in zip(*ranks.values(), strict=True))
     return Chart(
         title=f"{STEPS[step]}: mean ranks",
-        hint="Rank 1 is the best, so up and to the right is better.",
+        hint="Up and to the right is better. Stars are tuned settings, and diamonds saved ones.",
         x_title="Mean rank for precision",
         y_title="Mean rank for recall",
         traces=traces,
@@ -148,7 +159,8 @@ def rank_chart(findings: Findings, step: StepName) -> Chart:
         rows=[(name, *point) for name, point in ranks.items()],
         layout={
             "showlegend": False,
-            "height": 400,
+            "height": 440,
+            "annotations": labels,
             "xaxis": {"range": [across * 1.2, 1 - across * 0.2], "tickvals": _whole(across)},
             "yaxis": {"range": [up * 1.2, 1 - up * 0.1], "tickvals": _whole(up)},
         },

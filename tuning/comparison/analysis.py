@@ -8,11 +8,11 @@ import numpy as np
 
 from annotators.base import TASKS
 from tuning.comparison.by_task import compare_tasks
-from tuning.comparison.findings import Entry, GoldFindings, Place, Ranking, Step, StepName
+from tuning.comparison.findings import Entry, Gain, GoldFindings, Place, Ranking, Step, StepName
 from tuning.comparison.letters import letter_groups
 from tuning.comparison.macro import compare_means
 from tuning.comparison.micro import compare_shares
-from tuning.comparison.significance import ALPHA, Estimates, Integers
+from tuning.comparison.significance import ALPHA, Estimates, Floats, Integers, holm
 from tuning.scoring.counts import ANNOTATIONS, GOLD, MATCHED, Counts
 from tuning.scoring.measures import f_score, precision, recall
 from tuning.scoring.modes import Mode
@@ -50,6 +50,26 @@ def rank(names: Sequence[str], found: Estimates) -> Ranking:
             for one, letters in zip(order, groups, strict=True)
         ),
         *(Place(name, None, None, None, []) for one, name in enumerate(names) if one not in order),
+    ]
+
+
+def gains(entries: Sequence[Entry], overall: Ranking, f1: Floats, groups: Integers) -> list[Gain]:
+    """One annotator at two settings differs far less from text to text than two annotators do,
+    so the error that Tukey's test pools would hide most gains."""
+    places = {place.name: place for place in overall}
+    default = {entry.system: row for row, entry in enumerate(entries) if entry.kind == "default"}
+    pairs = [
+        (default[entry.system], row)
+        for row, entry in enumerate(entries)
+        if entry.kind != "default" and entry.system in default
+    ]
+    p = np.full((len(entries), len(entries)), np.nan)
+    for pair in pairs:
+        p[pair] = p[pair[::-1]] = compare_means(f1[list(pair)], groups).p[0, 1]
+    clear = holm(p) < ALPHA
+    return [
+        Gain(entries[a].system, places[entries[a].name], places[entries[b].name], bool(clear[a, b]))
+        for a, b in pairs
     ]
 
 

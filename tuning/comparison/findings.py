@@ -102,6 +102,16 @@ class Entry(Struct, frozen=True):
     task: Task
 
 
+class Gain(Struct, frozen=True):
+    """One system's overall F1 at its default settings, and at its tuned or saved ones."""
+
+    system: str
+    default: Place
+    tuned: Place
+    # By a paired test of these two alone, corrected for testing every such pair.
+    clear: bool
+
+
 class Findings(Struct, frozen=True):
     entries: list[Entry]
     # The step that every entrant takes on every gold standard, which decides the ranking.
@@ -113,6 +123,7 @@ class Findings(Struct, frozen=True):
     overall: Ranking
     p: list[list[float]]
     independent: int
+    gains: list[Gain]
     golds: list[GoldFindings]
     # Per step and entrant, the mean group rank for micro precision and for micro recall.
     mean_ranks: dict[StepName, dict[str, tuple[float, float]]]

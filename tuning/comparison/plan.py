@@ -45,7 +45,8 @@ class Plan(Struct, frozen=True):
 
     @property
     def options(self) -> Options:
-        return Options(budget=self.budget, seed=self.seed)
+        """Entrants are ranked by F1, so they are tuned for that alone."""
+        return Options(variants=("direct",), budget=self.budget, seed=self.seed)
 
 
 class Supply(NamedTuple):

@@ -1,37 +1,31 @@
 """A comparison's findings in words, the same on pages and in the terminal."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from tuning.comparison.findings import FEWEST_TEXTS, STEPS, Findings, Place, Ranking
+from tuning.comparison.findings import FEWEST_TEXTS, STEPS, Findings, GoldFindings, Place
 from tuning.scoring.modes import MODES
 
 MOST_NAMES = 5
 
 
-class Pair(NamedTuple):
-    """One system at its default settings and at its tuned or saved ones."""
-
-    system: str
-    default: Place
-    tuned: Place
-
-
-def verdict(ranking: Ranking, independent: int) -> str:
-    """Who is ahead, and who cannot be told apart from it."""
-    best, *rest = ranking
-    close = [place for place in rest if place.ties_with(best)]
+def verdict(findings: Findings, gold: GoldFindings | None = None) -> str:
+    """Who is ahead, and who cannot be told apart from it: overall, or on one gold standard."""
+    best, *rest = gold.steps[findings.main].macro["f1"] if gold else findings.overall
+    # Its own other settings are no rival, where there are real ones.
+    systems = {entry.name: entry.system for entry in findings.entries}
+    rivals = [place for place in rest if systems[place.name] != systems[best.name]] or rest
+    close = [place for place in rivals if place.ties_with(best)]
     if not close:
-        return f"{best.name} is ahead, with F1 {best.value:.3f}. Next comes {_scored(rest[0])}."
+        return f"{best.name} is ahead, with F1 {best.value:.3f}. Next comes {_scored(rivals[0])}."
     highest = f"{best.name} has the highest F1, {best.value:.3f}, but"
-    if independent < FEWEST_TEXTS:
+    if (gold or findings).independent < FEWEST_TEXTS:
         return (
             f"{highest} no difference can be shown on fewer than {FEWEST_TEXTS} unrelated texts. "
             "Add more texts."
         )
-    behind = [place.name for place in rest if not place.ties_with(best)]
-    sentence = f"{highest} cannot be told apart from {listed([_scored(p) for p in close], 'or')}."
-    return f"{sentence} It is ahead of {listed(behind)}." if behind else sentence
+    behind = [place.name for place in rivals if not place.ties_with(best)]
+    sentence = f"{highest} cannot be told apart from {_listed([_scored(p) for p in close], 'or')}."
+    return f"{sentence} It is ahead of {_listed(behind)}." if behind else sentence
 
 
 def across_golds(findings: Findings) -> str:
@@ -45,15 +39,17 @@ def across_golds(findings: Findings) -> str:
         if any(place.name == leader and not place.ties_with(best) for place in rest):
             beaten.append(f"{best.name} on {gold.name}")
     if beaten:
-        return f"But {leader} is behind {listed(beaten)}."
+        return f"But {leader} is behind {_listed(beaten)}."
     return f"On each of the {len(golds)} gold standards, {leader} is in the best group."
 
 
-def other_ties(ranking: Ranking) -> str:
+def other_ties(findings: Findings) -> str:
     """The groups that the leader is not in."""
+    ranking = findings.overall
     numbers = sorted({g for place in ranking for g in place.groups} - set(ranking[0].groups))
     groups = [[place.name for place in ranking if number in place.groups] for number in numbers]
-    ties = [listed(names) for names in groups if len(names) > 1]
+    systems = {entry.name: entry.system for entry in findings.entries}
+    ties = [_listed(names) for names in groups if len({systems[name] for name in names}) > 1]
     if not ties or len(ties) > 3:
         return ""
     more = "".join(f"; nor can {tie}" for tie in ties[1:])
@@ -76,24 +72,13 @@ def basis(findings: Findings) -> str:
     )
 
 
-def tuned_pairs(findings: Findings) -> list[Pair]:
-    places = {place.name: place for place in findings.overall}
-    default = {e.system: places[e.name] for e in findings.entries if e.kind == "default"}
-    return [
-        Pair(entry.system, default[entry.system], places[entry.name])
-        for entry in findings.entries
-        if entry.kind != "default" and entry.system in default
-    ]
-
-
 def tuning_effect(findings: Findings) -> str:
     """Whether the order at default settings holds after tuning; empty unless some entered twice."""
-    pairs = tuned_pairs(findings)
     default = {e.name: e.system for e in findings.entries if e.kind == "default"}
-    if not pairs or len(default) < 2:
+    if not findings.gains or len(default) < 2:
         return ""
     before = {default[place.name]: place for place in findings.overall if place.name in default}
-    after = before | {pair.system: pair.tuned for pair in pairs}
+    after = before | {gain.system: gain.tuned for gain in findings.gains}
     order = sorted(after, key=lambda system: -(after[system].value or 0))
     if order == list(before):
         return f"Tuning does not change the ranking: both ways it is {', '.join(order)}."
@@ -110,7 +95,7 @@ def tuning_effect(findings: Findings) -> str:
     )
 
 
-def listed(names: Sequence[str], joint: str = "and") -> str:
+def _listed(names: Sequence[str], joint: str = "and") -> str:
     if len(names) > MOST_NAMES:
         names = [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1} others"]
     return f"{', '.join(names[:-1])} {joint} {names[-1]}" if names[1:] else names[0]

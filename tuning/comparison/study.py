@@ -79,7 +79,8 @@ class Study:
         ]
         names = [entry.name for entry in entries]
         groups = group_ids([outline for one in done for outline in one.outlines])
-        found = compare_means(np.hstack([one.f1 for one in done]), groups)
+        f1 = np.hstack([one.f1 for one in done])
+        found = compare_means(f1, groups)
         overall = analysis.rank(names, found)
         order = [names.index(place.name) for place in overall]
         spotting = {one.findings.name: np.array(one.spotting) for one in done if one.spotting}
@@ -93,6 +94,7 @@ class Study:
             overall=overall,
             p=found.p[np.ix_(order, order)].tolist(),
             independent=int(groups.max()) + 1,
+            gains=analysis.gains(entries, overall, f1, groups),
             golds=[one.findings for one in done],
             mean_ranks=analysis.mean_ranks([one.findings for one in done]),
             by_task=analysis.by_task(entries, spotting, groups[spotted]) if spotting else {},

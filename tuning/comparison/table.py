@@ -102,7 +102,7 @@ def _shown(cell: Cell) -> Shown:
         return Shown("–")
     if isinstance(cell, str):
         return Shown(cell)
-    return Shown(f"{cell:.3f}" if isinstance(cell, float) else f"{cell:,}")
+    return Shown(f"{cell:z.3f}" if isinstance(cell, float) else f"{cell:,}")
 
 
 def _latex(cell: Shown) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from annotators.base import TASKS
 from tuning.comparison.findings import STEPS, Findings, GoldFindings, Place, Ranking, StepName
-from tuning.comparison.sentences import tuned_pairs
 from tuning.comparison.table import Cell, Table
 from tuning.scoring.modes import MODES
 from tuning.wording import shown
@@ -41,17 +40,20 @@ def ranking_table(findings: Findings) -> Table:
 
 def tuning_tables(findings: Findings) -> list[Table]:
     rows: list[Sequence[Cell]] = []
-    for _, default, tuned in tuned_pairs(findings):
-        change = (tuned.value or 0) - (default.value or 0)
-        clear = "better" if change > 0 else "worse"
-        verdict = "no clear difference" if tuned.ties_with(default) else clear
-        if not change and all(
-            gold.showings[tuned.name].settings == gold.showings[default.name].settings
+    for gain in findings.gains:
+        change = (gain.tuned.value or 0) - (gain.default.value or 0)
+        same = all(
+            gold.showings[gain.tuned.name].settings == gold.showings[gain.default.name].settings
             for gold in findings.golds
-        ):
-            verdict = "kept the default settings"
-        rows.append([tuned.name, default, tuned, change, verdict])
-    hint = "No text here had a say in the settings that it is scored with."
+        )
+        verdict = "kept the default settings" if same and not change else "no clear difference"
+        if gain.clear:
+            verdict = "better" if change > 0 else "worse"
+        rows.append([gain.tuned.name, gain.default.value, gain.tuned.value, change, verdict])
+    hint = (
+        "No text had a say in the settings that it is scored with. Each pair is tested on its own, "
+        "which can show a smaller gain than the letters above do."
+    )
     header = ["Annotator", "F1 by default", "F1 tuned", "Change", "Verdict"]
     return [Table("tuning", "Default against tuned settings", hint, header, rows)] if rows else []
 

@@ -32,8 +32,7 @@ def work(claim: Claim) -> None:
     finally:
         job.count_paid_calls()
     with claim.finishing():
-        sentence = verdict(findings.overall, findings.independent)
-        job.row.update(findings=findings, verdict=sentence, pta_version=__version__)
+        job.row.update(findings=findings, verdict=verdict(findings), pta_version=__version__)
 
 
 class ComparisonJob(Watcher):

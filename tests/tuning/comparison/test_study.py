@@ -97,7 +97,7 @@ def test_each_step_has_the_scores_worked_out_by_hand():
     assert scores(steps["disambiguation"].macro) == {"accuracy": 1 / 2}
     assert scores(steps["full"].micro) == {"precision": 1 / 2, "recall": 1 / 4}
     assert [(p.name, p.value) for p in findings.overall] == [("itself", 1), ("other", 0.2)]
-    assert "fewer than 6 unrelated texts" in sentences.verdict(findings.overall, 2)
+    assert "fewer than 6 unrelated texts" in sentences.verdict(findings)
 
 
 def test_the_verdict_names_the_leader_and_those_that_cannot_be_told_from_it():
@@ -105,11 +105,11 @@ def test_the_verdict_names_the_leader_and_those_that_cannot_be_told_from_it():
     findings = compare(gold_with(made_up(30), poor=poor, good=good, twin=good, echo=poor))
     assert [place.letters for place in findings.overall] == ["a", "a", "b", "b"]
     assert findings.p[0][1] == 1
-    verdict = sentences.verdict(findings.overall, 30)
+    verdict = sentences.verdict(findings)
     assert verdict.startswith("good has the highest F1")
     assert "cannot be told apart from twin" in verdict
     assert verdict.endswith("It is ahead of poor and echo.")
-    assert "poor and echo cannot be told apart" in sentences.other_ties(findings.overall)
+    assert "poor and echo cannot be told apart" in sentences.other_ties(findings)
     assert findings.mean_ranks["full"] == {
         **dict.fromkeys(["good", "twin"], (1, 1)),
         **dict.fromkeys(["poor", "echo"], (2, 2)),
@@ -195,6 +195,18 @@ def test_it_says_when_tuning_changes_the_ranking():
     assert [point[1:] for point in curve.points] == [(1, 0.2), (1, 1)]
 
 
+def test_a_leader_that_is_beaten_on_one_gold_standard_is_said_to_be():
+    def part(reading, first, last):
+        return with_documents(reading, reading.documents[first:last])
+
+    right, poor = made_up(40), made_up(40, 0.3, seed=1)
+    findings = compare(
+        gold_with(part(right, 0, 30), "Large", x=part(right, 0, 30), y=part(poor, 0, 30)),
+        gold_with(part(right, 30, 40), "Small", x=part(poor, 30, 40), y=part(right, 30, 40)),
+    )
+    assert sentences.across_golds(findings) == "But x is behind y on Small."
+
+
 def test_any_checkpoint_resumes_to_the_same_findings():
     golds = [
         gold_with(reading, name, noisy=noisy(reading))
@@ -221,7 +233,7 @@ def test_an_annotator_that_says_nothing_comes_last_and_breaks_no_table():
     silent = with_documents(reading, (replace(d, labels=()) for d in reading.documents))
     findings = compare(gold_with(reading, silent=silent, good=reading))
     assert findings.mode == "mention"
-    assert sentences.verdict(findings.overall, 10).startswith("good is ahead")
+    assert sentences.verdict(findings).startswith("good is ahead")
     assert findings.golds[0].steps["full"].micro["precision"][1].value is None
     assert not any(
         "nan" in t.csv().split(",") or not t.latex() for t in tables.all_tables(findings)

@@ -102,7 +102,7 @@ def _layout(comparison: Comparison, links: dict[int, dict[str, str]]) -> dict[st
         ranking = gold.steps[findings.main].macro["f1"]
         part = {
             "gold": gold,
-            "verdict": sentences.verdict(ranking, gold.independent),
+            "verdict": sentences.verdict(findings, gold),
             "intervals": interval_chart(findings, ranking, f"F1 on {gold.name}"),
             "curves": curve_chart(findings, gold),
             "tables": tables.gold_tables(findings, number),
@@ -112,7 +112,7 @@ def _layout(comparison: Comparison, links: dict[int, dict[str, str]]) -> dict[st
         "comparison": comparison,
         "findings": findings,
         "across_golds": sentences.across_golds(findings),
-        "other_ties": sentences.other_ties(findings.overall),
+        "other_ties": sentences.other_ties(findings),
         "tuning_effect": sentences.tuning_effect(findings),
         "basis": sentences.basis(findings),
         "ranking_chart": interval_chart(findings, findings.overall, "F1 over all texts"),
