@@ -46,7 +46,7 @@ def tpe(recording, seed, texts, stored):
     places = recording.sides(seed)[0][:texts]
     searched = space.request_parameters + ([] if stored else space.filter_parameters)
     study = new_study(searched, seed)
-    calls, paid, chosen = 0, set(), []
+    calls, paid, chosen, finished = 0, set(), [], {}
     with quick_pruning():
         while not stored or len(chosen) < MOST_FREE_TRIALS:
             trial = study.ask()
@@ -57,6 +57,9 @@ def tpe(recording, seed, texts, stored):
             else:
                 request, filters = recording.place(as_config(space, genes))
             chosen.append((request, filters))
+            if stored and request in finished:
+                study.tell(trial, finished[request])
+                continue
             scores = []
             for step in random.permutation(len(places)).tolist():
                 if not stored or (request, step) not in paid:
@@ -68,6 +71,8 @@ def tpe(recording, seed, texts, stored):
                 trial.report(scores[-1], step)
                 if trial.should_prune():
                     break
+            else:
+                finished[request] = np.mean(scores)
             # As the pruner's documentation advises, a pruned trial reports its mean so far.
             study.tell(trial, np.mean(scores))
     return calls, chosen[study.best_trial.number]

@@ -1,11 +1,13 @@
 """A task's real replies, recorded once as counts for every configuration and text."""
 
 import itertools
+from copy import copy
 from functools import cached_property
 from hashlib import blake2b
 
 import numpy as np
 from msgspec import json
+from msgspec.structs import replace
 
 from annotators.wikipedia.folder import made_once
 from benchmarks.calls.tasks import CACHE
@@ -14,7 +16,7 @@ from tuning.scoring.counts import count_all, prepare
 from tuning.scoring.measures import f_score
 from tuning.search.pool import Pool
 from tuning.search.problem import Problem
-from tuning.search.space import Space
+from tuning.search.space import Config, Space
 from tuning.search.split import split_texts
 
 
@@ -44,6 +46,15 @@ class Recording:
 
     def place(self, config):
         return self.requests[config.request], self.filters[config.filters]
+
+    def with_default(self, place):
+        """The same replies, from an annotator whose default is the configuration at this place."""
+        config = Config(list(self.requests)[place[0]], list(self.filters)[place[1]])
+        settings = self.space.settings(config)
+        parameters = [replace(p, default=settings[p.name]) for p in self.space.parameters]
+        other = copy(self)
+        other.space, other.problem = Space(parameters), replace(self.problem, parameters=parameters)
+        return other
 
     def _record(self, path):
         task, space = self.task, self.space

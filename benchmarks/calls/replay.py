@@ -40,6 +40,8 @@ class Replay(NamedTuple):
     optuna: Score
     optuna_stored: Score
     pta: dict[int, Score]
+    # By budget: the F1 that tuning loses where the default is already the best setting.
+    losses: dict[int, float]
 
 
 def replay(task):
@@ -57,6 +59,7 @@ def replay(task):
         optuna=best_optuna(recording, stored=False),
         optuna_stored=best_optuna(recording, stored=True),
         pta={b: score(recording, [pta(recording, seed, b) for seed in SEEDS]) for b in BUDGETS},
+        losses={b: loss(recording, best, b) for b in (500, 2_500)},
     )
 
 
@@ -66,6 +69,12 @@ def pta(recording, seed, budget):
     return pool.calls, recording.place(choice.recommended)
 
 
+def loss(recording, best, budget):
+    ideal = recording.with_default(best)
+    tuned = score(ideal, [pta(ideal, seed, budget) for seed in SEEDS])
+    return score(ideal, [(0, best)] * len(SEEDS)).f1 - tuned.f1
+
+
 def exhaustive(recording, seed):
     tuning = recording.sides(seed)[0]
     means = recording.f1[:, tuning].mean(axis=1)
@@ -73,7 +82,7 @@ def exhaustive(recording, seed):
 
 
 def best_optuna(recording, stored):
-    """Optuna takes most of the time, so its choices are kept until something they rest on changes."""
+    """Optuna is slow, so its choices are kept until something that they rest on changes."""
     sources = [optuna.__version__, inspect.getsource(baselines.tpe), inspect.getsource(split)]
     version = blake2b(json.encode([*sources, len(SEEDS)]), digest_size=4).hexdigest()
     scores = []

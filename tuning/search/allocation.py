@@ -27,13 +27,15 @@ class Allocation:
 
     def partners(self, present: Sequence[int], count: int, texts: int, chance: float) -> list[int]:
         """Up to `count` requests to add to a block, each with at least this chance to be best."""
+        open_ = self.chances >= chance
+        open_[list(present)] = False
+        if count <= 0 or not open_.any():
+            return []
         # A reply tells only what the block's other replies do not: row r of `news` weighs the
         # requests' means in that remainder, and `residual` is the covariance of the remainders.
         news, residual = np.eye(len(self._noise)), self._noise / texts
         for request in present:
             news, residual = _given(request, news, residual)
-        open_ = self.chances >= chance
-        open_[list(present)] = False
         added: list[int] = []
         while len(added) < count and open_.any():
             shifts = news @ self._covariance

@@ -15,6 +15,13 @@ Cell = tuple[int, int]
 AT_ONCE = 250_000
 
 
+def by_block(cells: Sequence[Cell]) -> dict[int, list[int]]:
+    requests: dict[int, list[int]] = {}
+    for block, request in cells:
+        requests.setdefault(block, []).append(request)
+    return requests
+
+
 class Evidence:
     def __init__(
         self, pool: Pool, blocks: list[list[int]], requests: list[Genes], beta: float
@@ -22,6 +29,7 @@ class Evidence:
         self.pool = pool
         self.blocks = blocks
         self.requests = requests
+        self.numbers = {request: number for number, request in enumerate(requests)}
         self.beta = beta
         self.cells: list[Cell] = []
         self._refused = 0

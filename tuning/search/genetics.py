@@ -19,7 +19,7 @@ class Population(Struct):
     unchanged: int = 0
     # Per generation: its survivors' rewards and penalties, which a chart weighs on one scale.
     terms: list[tuple[list[float], list[float]]] = []
-    # Per generation: the F1 of its best member, and its mean F1.
+    # Per generation: the F1 of its fittest member, and its mean F1.
     scores: list[tuple[float, float]] = []
 
     @property
@@ -43,6 +43,7 @@ class Population(Struct):
         self.fitness.meet(tallies)
         # Rounded, so that equals keep their order and a tie does not unseat the best.
         values = self.fitness(tallies).round(9)
+        fittest = values.argmax()
         if lead:
             values[0] = np.inf
         order = np.argsort(-values, kind="stable")[:most]
@@ -51,7 +52,7 @@ class Population(Struct):
         self.members = survivors
         reward, penalty = self.fitness.terms(tallies[order])
         self.terms.append((reward.round(5).tolist(), penalty.round(5).tolist()))
-        self.scores.append((float(tallies[order[0], F1]), float(tallies[order, F1].mean())))
+        self.scores.append((float(tallies[fittest, F1]), float(tallies[order, F1].mean())))
 
     def generations(self) -> list[Generation]:
         """Every generation so far, on the scale of today's maxima."""

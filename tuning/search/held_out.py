@@ -34,7 +34,9 @@ class HeldOut:
         self._final = _entrants(plan, choices[0])
         folds = [(choice, pool.usable(texts)) for choice, texts in _folds(plan, choices)]
         folds = [(choice, texts) for choice, texts in folds if texts]
-        places = pool.require(place for _, texts in folds for place in texts)
+        if not folds:
+            raise pool.too_many_refused()
+        places = [place for _, texts in folds for place in texts]
         self._groups = plan.split.groups[places]
         self.group_count = len(set(self._groups.tolist()))
         self.folds = [Fold(texts, plan.space.settings(c.recommended)) for c, texts in folds]

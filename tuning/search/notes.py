@@ -16,7 +16,7 @@ ENDINGS = {
 
 
 def notes(plan: Plan, choice: Choice, held_out: HeldOut, left_out: int) -> Iterator[str]:
-    if plan.space.request_count == plan.space.filter_count == 1:
+    if plan.space.size == 1:
         yield "This annotator has no settings to tune, so it was only scored."
     else:
         yield ENDINGS[choice.ending]

@@ -1,10 +1,12 @@
 """The paper's search: every configuration is scored on a sample of texts that drifts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from tuning.search.fitness import F1
+from tuning.search.fitness import F1, tally
 from tuning.search.search import Choice, Search
-from tuning.search.space import Config
+from tuning.search.space import Config, Floats
 
 # The variants' bests and the default meet on at most this many tuning texts.
 FINAL_TEXTS = 1_000
@@ -22,21 +24,23 @@ class PaperSearch(Search):
         }
         everyone = [config for configs in candidates.values() for config in configs]
         if not state.generation:
-            sample = self.affordable(everyone, sample, self.calls_left) or self._give_up()
+            sample = self.affordable(everyone, sample, self.calls_left)
         elif len(self.affordable(everyone, sample, self._spare())) < len(sample):
             state.ending, state.finished = "budget", True
             return
+        if not sample:
+            raise self.pool.too_many_refused()
         if self.buy(everyone, sample) != sample:
             return  # The next step draws other texts in place of the refused ones.
         for variant, configs in candidates.items():
-            tallies = self.tallies(configs, sample).mean(axis=1)
+            tallies = self._tallies(configs, sample).mean(axis=1)
             state.populations[variant].select(configs, tallies, self.genetics.survivors)
         leader = max((state.populations[v] for v in candidates), key=lambda p: p.scores[-1][0])
         state.trail.append((self.pool.calls, leader.best))
         state.generation += 1
-        if all(p.unchanged >= self.genetics.patience for p in state.populations.values()):
+        if self.stable:
             state.ending, state.finished = "settled", True
-        elif state.generation == self.genetics.generations:
+        elif self.at_last_generation:
             state.ending, state.finished = "generations", True
 
     def choose(self) -> Choice:
@@ -49,18 +53,23 @@ class PaperSearch(Search):
             (calls, max(p.scores[i][0] for p in populations.values() if i < len(p.scores)))
             for i, (calls, _) in enumerate(self.state.trail)
         ]
-        winner = 0
+        winner, gains = 0, np.empty(0)
         if texts:
-            means = self.tallies(configs, texts).mean(axis=1)
+            tallies = self._tallies(configs, texts)
+            means = tallies.mean(axis=1)
             winner = int(np.argmax(self.judge(means[:-1]).round(9)))
+            gains = self.judge.per_text(tallies[winner]) - self.judge.per_text(tallies[-1])
             f1_by_calls.append((self.pool.calls, float(means[[winner, -1], F1].max())))
-        return self.choice(list(populations)[winner], texts, f1_by_calls)
+        return self.choice(list(populations)[winner], gains, texts, f1_by_calls)
+
+    def _tallies(self, configs: Sequence[Config], texts: Sequence[int]) -> Floats:
+        return tally(self.pool.score(configs, texts), self.options.beta)
 
     def _sample(self) -> list[int]:
-        reach = self.genetics.sample + self.state.generation * self.genetics.replaced
-        texts = self.pool.require(self.scope.texts[: reach + len(self.pool.left_out())])
+        texts = self.pool.usable(self.scope.texts)
         size = min(self.genetics.sample, len(texts))
-        return [texts[i % len(texts)] for i in range(reach - size, reach)]
+        start = self.state.generation * self.genetics.replaced
+        return [texts[i % len(texts)] for i in range(start, start + size)]
 
     def _candidates(self, variant: str) -> list[Config]:
         population = self.state.populations[variant]
@@ -71,7 +80,3 @@ class PaperSearch(Search):
 
     def _spare(self) -> float:
         return max(0, self.scope.limit * (1 - FINAL_SHARE) - self.pool.calls)
-
-    def _give_up(self) -> list[int]:
-        """Refused texts have used up the budget before any generation could be scored."""
-        return self.pool.require(())

@@ -59,11 +59,8 @@ class Pool:
     def usable(self, places: Iterable[int]) -> list[int]:
         return [place for place in places if self._first[place] not in self.refused]
 
-    def require(self, places: Iterable[int]) -> list[int]:
-        """The usable ones of these texts, where work cannot go on without any."""
-        if usable := self.usable(places):
-            return usable
-        raise UserError(
+    def too_many_refused(self) -> UserError:
+        return UserError(
             f"The annotator refused too many texts ({len(self.refused):,}) for a result. "
             f"Its first reason: {self.refused[min(self.refused)].rstrip('.')}. "
             "Check that the texts suit it, or choose another annotator."
@@ -93,7 +90,7 @@ class Pool:
         for request, place in missing:
             self._sent.setdefault(request, set()).add(place)
         if len(self.refused) >= HOPELESS and not self._prepared:
-            self.require(self.refused)
+            raise self.too_many_refused()
 
     def count(self, pairs: Sequence[Pair], filters: Sequence[Genes]) -> Counts:
         """(filters, pairs, 4), for pairs that have been bought and not refused."""

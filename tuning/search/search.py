@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from tuning.scoring.counts import ANNOTATIONS, KNOWN_MISTAKES, MATCHED
-from tuning.search.fitness import Fitness, tally
+from tuning.search.fitness import Fitness
 from tuning.search.genetics import Population
 from tuning.search.options import VARIANTS, Options
 from tuning.search.paired import significant
@@ -100,6 +100,14 @@ class Search(ABC):
         return self.scope.limit - self.pool.calls
 
     @property
+    def stable(self) -> bool:
+        return all(p.unchanged >= self.genetics.patience for p in self.state.populations.values())
+
+    @property
+    def at_last_generation(self) -> bool:
+        return self.state.generation == self.genetics.generations
+
+    @property
     def judge(self) -> Fitness:
         populations = self.state.populations
         if self.scope.judge in populations:
@@ -111,10 +119,6 @@ class Search(ABC):
         stream = list(VARIANTS).index(variant) + 1 if variant else 0
         seed = [self.options.seed, self.scope.number + 1, self.state.generation, stream]
         return np.random.default_rng(seed)
-
-    def tallies(self, configs: Sequence[Config], texts: Sequence[int]) -> Floats:
-        """(configurations, texts, tallies), from replies that have been bought."""
-        return tally(self.pool.score(configs, texts), self.options.beta)
 
     def affordable(
         self, configs: Sequence[Config], texts: Sequence[int], calls: float
@@ -135,25 +139,18 @@ class Search(ABC):
         self.pool.buy((request, place) for place in texts for request in requests)
         return self.pool.usable(texts)
 
-    def beats(self, one: Config, other: Config, texts: Sequence[int], level: float) -> bool:
-        if one == other or not texts:
-            return False
-        ours, theirs = map(self.judge.per_text, self.tallies([one, other], texts))
-        return significant(ours - theirs, self.scope.groups[list(texts)], level)
-
     def choice(
-        self, winner: str, texts: Sequence[int], f1_by_calls: list[tuple[int, float]]
+        self, winner: str, gains: Floats, texts: list[int], f1_by_calls: list[tuple[int, float]]
     ) -> Choice:
-        """The winner's best if a paired test on these texts speaks for it, else the default."""
+        """The winner's best if its gains over the default on these texts are clear enough."""
         bests = {name: population.best for name, population in self.state.populations.items()}
-        best, default = bests[winner], self.space.default
-        clear = self.beats(best, default, texts, DEFAULT_LEVEL)
+        clear = significant(gains, self.scope.groups[texts], DEFAULT_LEVEL)
         return Choice(
             bests=bests,
-            recommended=best if clear else default,
+            recommended=bests[winner] if clear else self.space.default,
             winner=winner if clear else "default",
             judge=self.judge,
-            too_close=not clear and self.beats(best, default, texts, 0.5),
+            too_close=not clear and bool(gains.sum() > 1e-9),
             ending=self.state.ending,
             f1_by_calls=f1_by_calls,
         )

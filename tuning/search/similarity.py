@@ -6,7 +6,6 @@ import numpy as np
 
 from annotators.parameters import Parameter
 from tuning.search.space import Floats, Genes
-from tuning.search.split import Ints
 
 # What is assumed before any reply: the distance across one parameter's whole range, the variance
 # of a text's score, and how many observations each assumption is worth.
@@ -28,7 +27,7 @@ class Similarity:
             genes = np.array([request[axis] for request in requests])[:, None]
             places = np.arange(len(parameter.values))
             column = genes > places[:-1] if parameter.numeric else genes == places
-            columns.append(column)
+            columns.append(column.astype(float))
             crossed = column.shape[1] if parameter.numeric else 2
             assumed += [ASSUMED_DISTANCE / max(crossed, 1)] * column.shape[1]
             owners += [axis] * column.shape[1]
@@ -39,7 +38,7 @@ class Similarity:
     def assumed(self) -> Floats:
         return ASSUMED_VARIANCE * self._correlation(self._assumed)
 
-    def covariance(self, blocks: Sequence[tuple[Ints, Floats]]) -> Floats:
+    def covariance(self, blocks: Sequence[tuple[list[int], Floats]]) -> Floats:
         """Of one text's scores under all requests, from blocks' (requests, their texts' scores)."""
         scores = np.concatenate([scores.ravel() for _, scores in blocks])
         variance = (scores.var() * len(scores) + ASSUMED_VARIANCE) / (len(scores) + 1)

@@ -36,6 +36,7 @@ class Space:
         self.start = self.config(defaults(parameters) | usable)
         self.request_count = math.prod(len(p.values) for p in self.request_parameters)
         self.filter_count = math.prod(len(p.values) for p in self.filter_parameters)
+        self.size = self.request_count * self.filter_count
         genome = self.request_parameters + self.filter_parameters
         self.sizes = np.array([len(p.values) for p in genome], dtype=int)
         self.numeric = np.array([p.numeric for p in genome], dtype=bool)

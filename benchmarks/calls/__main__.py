@@ -1,0 +1,23 @@
+"""How many annotator calls the search saves: python -m benchmarks.calls
+
+The first run records real replies and replays Optuna, in about half an hour of one core. Both are
+kept in the user's cache folder, or in PTA_BENCHMARK_CACHE.
+"""
+
+import os
+
+# Before NumPy loads: the tasks run side by side.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from benchmarks.calls.replay import replay
+from benchmarks.calls.report import plot, print_report
+from benchmarks.calls.tasks import TASKS
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(min(4, os.cpu_count())) as workers:
+        replays = list(workers.map(replay, TASKS))
+    print_report(replays)
+    plot(replays, Path(__file__).parents[2] / "docs/images/calls.png")

@@ -1,0 +1,90 @@
+"""The goals' figures, and the plot of F1 against calls."""
+
+from statistics import geometric_mean, mean
+
+import matplotlib.pyplot as plt
+
+from benchmarks.calls.baselines import OPTUNA_CALLS
+from benchmarks.calls.replay import BUDGETS
+from pta_site.terminal import print_table
+
+# Its search makes 500 calls.
+BUDGET_OF_500 = 833
+RIVALS = {"paper": "Paper", "optuna": "Optuna", "optuna_stored": "Optuna, stored"}
+
+
+def calls_to_reach(replay, f1):
+    """From where PTA's mean F1 stays at or above this, or None if it does not get there."""
+    curve = list(replay.pta.values())
+    below = [i for i, score in enumerate(curve) if score.f1 < f1]
+    if not below:
+        return curve[0].calls
+    if below[-1] == len(curve) - 1:
+        return None
+    low, high = curve[below[-1]], curve[below[-1] + 1]
+    return low.calls * (high.calls / low.calls) ** ((f1 - low.f1) / (high.f1 - low.f1))
+
+
+def saving(replay, rival):
+    """How many times fewer calls PTA needs for the rival's F1."""
+    theirs = getattr(replay, rival)
+    ours = calls_to_reach(replay, theirs.f1)
+    return ours and (theirs.calls if rival == "paper" else OPTUNA_CALLS) / ours
+
+
+def print_report(replays):
+    header = ["Task", "Default", "Best", "Whole grid", *RIVALS.values()]
+    rows = [
+        [r.name, f"{r.default:.4f}", f"{r.best:.4f}"]
+        + [_shown(getattr(r, rival)) for rival in ("exhaustive", *RIVALS)]
+        for r in replays
+    ]
+    print("Mean held-out F1 (and calls)")
+    print_table(header, rows)
+    print("\nPTA, by budget")
+    print_table(
+        ["Task", *map(str, BUDGETS)], [[r.name, *map(_shown, r.pta.values())] for r in replays]
+    )
+    print("\nTimes fewer calls for the same F1, and F1 below the best setting at 500 calls")
+    rows = []
+    for half in ("development", "reported"):
+        tasks = [replay for replay in replays if replay.half == half]
+        gaps = [replay.best - replay.pta[BUDGET_OF_500].f1 for replay in tasks]
+        for replay, gap in zip(tasks, gaps, strict=True):
+            savings = [saving(replay, rival) for rival in RIVALS]
+            rows.append(
+                [replay.name, *(f"{s:.1f}" if s else "never" for s in savings), f"{gap:.4f}"]
+            )
+        means = [_mean_saving(tasks, rival) for rival in RIVALS]
+        rows.append([f"MEAN, {half}", *means, f"{mean(gaps):.4f}"])
+    print_table(["Task", *RIVALS.values(), "Below the best"], rows)
+    print("\nWith the best setting made the default: mean F1 lost, by budget")
+    rows = [[r.name, *(f"{loss:.4f}" for loss in r.losses.values())] for r in replays]
+    print_table(["Task", *map(str, replays[0].losses)], rows)
+
+
+def plot(replays, path):
+    figure, panels = plt.subplots(2, len(replays) // 2, figsize=(11, 5.4), layout="constrained")
+    for panel, replay in zip(panels.flat, replays, strict=True):
+        panel.axhline(replay.best, color="grey", linestyle=":", label="Best on the grid")
+        panel.axhline(replay.default, color="grey", linestyle="--", label="Default")
+        panel.plot(*zip(*replay.pta.values(), strict=True), ".-", color="#0072b2", label="PTA")
+        marks = zip(RIVALS.items(), "s^v", ("#000000", "#d55e00", "#009e73"), strict=True)
+        for (rival, label), marker, colour in marks:
+            panel.plot(*getattr(replay, rival), marker, color=colour, label=label)
+        panel.set(xscale="log", xlim=(15, 1e5))
+        panel.set_title(f"{replay.name} ({replay.half})", fontsize=10)
+    figure.supylabel("F1 on texts that no tuner saw", fontsize=10)
+    figure.supxlabel("Annotator calls before the recommendation is fixed", fontsize=10)
+    handles, labels = panels.flat[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), frameon=False)
+    figure.savefig(path, dpi=90)
+
+
+def _shown(score):
+    return f"{score.f1:.4f} ({score.calls:,.0f})"
+
+
+def _mean_saving(replays, rival):
+    """Geometric. A task on which PTA never gets there counts as no saving at all."""
+    return f"{geometric_mean(saving(replay, rival) or 1 for replay in replays):.1f}"

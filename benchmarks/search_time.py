@@ -1,0 +1,106 @@
+"""The search's own time and memory, with every reply stored: python -m benchmarks.search_time"""
+
+import resource
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from multiprocessing import get_context
+from time import process_time
+from unittest.mock import patch
+
+import numpy as np
+from msgspec import json
+from msgspec.structs import replace
+
+from annotators.annotation import Call
+from annotators.local.rake import Rake
+from annotators.local.wiki_linker import WikiLinker
+from benchmarks.calls import baselines, tasks
+from pta_site.terminal import print_table
+from tuning.gold.document import Document
+from tuning.scoring.counts import count_all, prepare
+from tuning.scoring.measures import f_score
+from tuning.search.genetics import Population
+from tuning.search.options import Options
+from tuning.search.space import Space
+from tuning.search.tune import Problem, tune
+
+OPTUNA_TEXTS = 30
+
+
+def stored(annotator, documents, matching):
+    @cache
+    def reply(request, text):
+        return annotator.annotate(text, dict(request))
+
+    def fetch(calls):
+        return [reply(tuple(call.request.items()), call.text) for call in calls]
+
+    return Problem(documents, annotator.parameters, matching, fetch)
+
+
+def timed(work, *arguments):
+    start = process_time()
+    work(*arguments)
+    return process_time() - start
+
+
+def configurations(problem, options):
+    """Stores a run's replies, and counts its populations' distinct members. The many more that
+    it scores along the filters are not counted."""
+    with patch.object(Population, "select", autospec=True, side_effect=Population.select) as select:
+        tune(problem, options)
+    return len({config for call in select.call_args_list for config in call.args[1]})
+
+
+def optuna_seconds(problem, trials):
+    """TPE on few texts with our scoring, replies prepared beforehand, and no pruner to pay for."""
+    space, documents = Space(problem.parameters), problem.documents[:OPTUNA_TEXTS]
+    prepared = {}
+    for request in space.requests(space.request_count, None):
+        calls = [Call(space.request_settings(request), document.text) for document in documents]
+        prepared[request] = [
+            prepare(document, reply, problem.matching, space.filter_parameters)
+            for document, reply in zip(documents, problem.fetch(calls), strict=True)
+        ]
+    searched = space.request_parameters + space.filter_parameters
+
+    def objective(trial):
+        config = baselines.as_config(space, baselines.suggest(trial, searched))
+        counts = count_all(prepared[config.request], space.filter_values([config.filters]))
+        return np.mean(f_score(counts))
+
+    return timed(baselines.new_study(searched, seed=0).optimize, objective, trials)
+
+
+def against_optuna():
+    for name, problem in (
+        ("Linker, sample", stored(WikiLinker(), tasks.sample(), tasks.LINKS)),
+        ("RAKE, kdd", stored(Rake(), tasks.keywords("kdd"), tasks.KEYWORDS)),
+    ):
+        for preset in ("default", "paper"):
+            count = configurations(problem, Options(preset))
+            ours, theirs = timed(tune, problem, Options(preset)), optuna_seconds(problem, count)
+            yield name, preset, count, ours, theirs, ours / theirs
+
+
+def at_size(size):
+    """Seconds and peak MB of a process that holds the sample, repeated with other words."""
+    sample, documents = tasks.sample(), []
+    for i in range(size):
+        copy, one = (
+            i // len(sample),
+            json.decode(json.encode(sample[i % len(sample)]), type=Document),
+        )
+        documents.append(replace(one, text=f"{one.text} {copy}", article=f"{one.article} {copy}"))
+    problem = stored(WikiLinker(), documents, tasks.LINKS)
+    tune(problem, Options())
+    seconds = timed(tune, problem, Options())
+    return size, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        print_table(["Texts", "Seconds", "MB"], fresh.map(at_size, (1_860, 18_600, 186_000)))
+    print_table(
+        ["Task", "Preset", "Configurations", "Seconds", "Optuna", "Ratio"], against_optuna()
+    )
