@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from math import isfinite
+from sys import intern
 from typing import IO
 from urllib.parse import quote
 
@@ -77,10 +78,12 @@ def _graph(turtle: str | bytes | IO[str]) -> Graph:
                 tables[name] = graph.get(re.split("[#/]", name)[-1])
             if (table := tables[name]) is None or not hasattr(value, "value"):
                 continue
-            if (uri := subject.value) in table:
-                many[name, uri].append(value.value)
+            # Most addresses come many times, and are kept once.
+            uri, said = intern(subject.value), intern(value.value)
+            if uri in table:
+                many[name, uri].append(said)
             else:
-                table[uri] = (value.value,)
+                table[uri] = (said,)
     except SyntaxError as error:
         cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
         raise ValueError(f"line {error.lineno}: this is not valid Turtle ({cause})") from error

@@ -31,17 +31,16 @@ class Checker:
         documents: list[Document] = []
         waiting: dict[int, Entry] = {}
         for entry in entries:
-            if spans.unit_is_open(entry.document):
+            if spans.lack_mentions(entry.document):
                 waiting[len(documents)] = entry
                 documents.append(entry.document)
             else:
                 documents.append(self.document(entry, form))
-        unit = spans.likeliest_unit([entry.document for entry in waiting.values()])
-        for index, entry in waiting.items():
-            if unit and (recounted := spans.in_unit(entry.document, unit)) != entry.document:
+        recounted, unit = spans.recounted_together([entry.document for entry in waiting.values()])
+        for (index, entry), document in zip(waiting.items(), recounted, strict=True):
+            if unit and document != entry.document:
                 spans.report_unit(unit, partial(self.batch.note, entry.place))
-                entry = entry._replace(document=recounted)
-            documents[index] = self.document(entry, form)
+            documents[index] = self.document(entry._replace(document=document), form)
         return documents
 
     def document(self, entry: Entry, form: Format | None = None) -> Document:

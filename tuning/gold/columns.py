@@ -22,6 +22,7 @@ ROLES = {
     "end": "Where the mention ends",
     "length": "The mention's length",
     "label": "Whether the label is correct",
+    "wrong": "Whether the label is a mistake",
     "score": "The annotator's score",
     "type": "The entity's type",
     "article": "The article that the text comes from",
@@ -35,7 +36,8 @@ _NAMES = {
     "text": "text texts sentence fragment snippet passage fulltext documenttext"
     " / abstract content body paragraph context document description tweet",
     "id": "id docid documentid textid sentenceid fragmentid / doc file filename",
-    "mention": "mention mentiontext surfaceform surface anchor anchortext spot / phrase span",
+    "mention": "mention mentiontext entitymention surfaceform surface anchor anchortext spot"
+    " / phrase span mentions words",
     "entity": "entity entityid entityurl entityuri wikipedia wikipediatitle wikipediaurl"
     " wikipediapage wikipedialink wikititle wikidata wikidataid qid dbpedia dbpediauri kbid"
     " / concept link uri",
@@ -47,6 +49,7 @@ _NAMES = {
     "end": "end endoffset endindex endchar endpos / stop to",
     "length": "length / len",
     "label": "label correct iscorrect verdict judgement judgment",
+    "wrong": "wrong incorrect mistake",
     "score": "score confidence / rho probability relevance",
     "type": "type entitytype / class",
     "article": "article articleid",

@@ -19,6 +19,7 @@ _UNITS: list[tuple[str, str, Callable[[str], int]]] = [
     (LINE_ENDS, "\r(?=\n)", lambda _: 0),
     (LINE_ENDS, "(?<!\r)\n", lambda _: 2),
 ]
+UNITS = tuple(dict.fromkeys(unit for unit, _, _ in _UNITS))
 
 
 def other_units(text: str) -> Iterator[tuple[str, Move]]:

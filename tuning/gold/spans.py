@@ -1,20 +1,22 @@
 """Checks each span against its mention, and repairs what can be repaired with certainty."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable
 from unicodedata import normalize
 
 from msgspec.structs import replace
 
 from tuning.gold.batch import quoted
 from tuning.gold.document import Document, Label
-from tuning.gold.offsets import LINE_ENDS, Move, cuts_word, moved, on_word_edges, other_units
+from tuning.gold.offsets import LINE_ENDS, UNITS, Move, cuts_word, moved, on_word_edges, other_units
 
 # How far a mention is looked for: this near at first, and at most this far.
 NEAR, FAR = 3, 2_000
 # The share of spans without mentions that must lie on word edges for another unit to be believed.
 CONVINCING = 0.9
+FEWEST_TO_SHIFT = 3
+# How people count by hand, and what that takes to mend at either end.
+_SHIFTS = {"from 1": (-1, -1), "from 1, end included": (-1, 0), "the end too": (0, 1)}
 
 
 def is_sound(text: str, label: Label) -> bool:
@@ -38,44 +40,44 @@ def recounted(document: Document) -> tuple[Document, str | None]:
     return (moved(document, move, move) if unit else document), unit
 
 
-def unit_is_open(document: Document) -> bool:
-    """Whether no mention tells how offsets are counted, in a text where that matters."""
+def lack_mentions(document: Document) -> bool:
+    """Whether it has spans, and no mention tells how their offsets are counted."""
     spans = [label for label in document.labels if label.start is not None]
-    return (
-        bool(spans)
-        and all(label.mention is None for label in spans)
-        and (not document.text.isascii() or "\r" in document.text)
-    )
+    return bool(spans) and document.has_text and not any(label.mention for label in spans)
 
 
-def likeliest_unit(documents: Sequence[Document]) -> str | None:
-    """The unit, if not code points, that clearly puts one file's spans on the edges of words."""
-    gains: Counter[str] = Counter()
-    fitting = spans = 0
-    for document in documents:
-        plain = _on_edges(document, int)
-        fitting += plain
-        spans += sum(label.start is not None for label in document.labels)
-        for unit, move in _units(document).items():
-            gains[unit] += _on_edges(document, move) - plain
-    for unit, gain in gains.most_common(1):
-        if gain * 2 > spans - fitting and fitting + gain >= CONVINCING * spans:
-            return unit
-    return None
+def recounted_together(documents: list[Document]) -> tuple[list[Document], str | None]:
+    """One file's texts in code points, if another count clearly puts their spans on word edges."""
+    spans, fitting = _count(documents), _fitting(documents)
+    if spans >= FEWEST_TO_SHIFT and fitting * 2 < spans:
+        for way, (start, end) in _SHIFTS.items():
+            shifted = [moved(d, start.__add__, end.__add__) for d in documents]
+            if _fitting(shifted) >= CONVINCING * spans:
+                return shifted, way
+    # Only texts that the units count differently have a say.
+    telling = [d for d in documents if not d.text.isascii() or "\r" in d.text]
+    spans, fitting = _count(telling), _fitting(telling)
+    if fitting < spans:
+        fits = {unit: _fitting(_in_unit(d, unit) for d in telling) for unit in UNITS}
+        unit = max(fits, key=fits.__getitem__)
+        if fits[unit] * 2 > spans + fitting and fits[unit] >= CONVINCING * spans:
+            return [_in_unit(d, unit) for d in documents], unit
+    return documents, None
 
 
-def in_unit(document: Document, unit: str) -> Document:
-    move = _units(document).get(unit)
+def _in_unit(document: Document, unit: str) -> Document:
+    move = next((move for name, move in other_units(document.text) if name == unit), None)
     return moved(document, move, move) if move else document
 
 
-def _units(document: Document) -> dict[str, Move]:
-    return dict(reversed(list(other_units(document.text))))
+def _count(documents: Iterable[Document]) -> int:
+    return sum(label.start is not None for document in documents for label in document.labels)
 
 
-def _on_edges(document: Document, move: Move) -> int:
+def _fitting(documents: Iterable[Document]) -> int:
     return sum(
-        on_word_edges(document.text, move(label.start), move(label.end))
+        on_word_edges(document.text, label.start, label.end)
+        for document in documents
         for label in document.labels
         if label.start is not None and label.end is not None
     )
@@ -94,7 +96,7 @@ def look_shifted(document: Document) -> bool:
 def report_unit(unit: str | None, note: Callable[[str], None]) -> None:
     # Editors change line ends unasked, and the result is that of the unchanged file.
     if unit and unit != LINE_ENDS:
-        note(f"Offsets count {unit}, not characters. They were repaired.")
+        note(f"Offsets count {unit}. They were repaired.")
 
 
 def mended(text: str, label: Label, taken: Container[int | None]) -> tuple[Label, str]:

@@ -20,10 +20,16 @@ def test_offsets_after_an_emoji_are_repaired_and_reported(check, mention, start,
     found = check("😀 Berlin is far", {"start": start, "end": start + 6, **mention})
     assert spans(found) == [(2, 8)]
     assert notes(found) == (
-        f"gold.jsonl, line 1: Offsets count {unit}, not characters. They were repaired."
-        if unit
-        else ""
+        f"gold.jsonl, line 1: Offsets count {unit}. They were repaired." if unit else ""
     )
+
+
+@pytest.mark.parametrize("offsets", ["4,7", "4,8", "3,6"])
+def test_offsets_that_were_counted_by_hand_are_repaired(reading, offsets):
+    rows = "".join(f"In {city} now,{offsets}\n" for city in ("Bonn", "Köln", "Rome"))
+    found = reading("text,start,end\n" + rows)
+    assert spans(found) == [(3, 7)] * 3
+    assert notes(found).count("repaired") == 3
 
 
 def test_one_odd_span_does_not_change_how_a_file_counts(reading):

@@ -1,24 +1,22 @@
 """The labels in one row of a spreadsheet, however its cells were typed."""
 
-import ast
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from unicodedata import normalize
+
+from msgspec.structs import replace
 
 from annotators.entities import NIL, page_id_url
 from tuning.gold.batch import quoted, refusal, whole_number
 from tuning.gold.document import SCORE, Label
 
-_CORRECT = "correct right true yes y 1 ok good valid positive accept accepted + x ✓ ✔"
+_CORRECT = "correct right true yes y 1 ok good valid positive accept accepted + ✓ ✔"
 _INCORRECT = "incorrect wrong false no n 0 -1 bad invalid negative reject rejected error ✗ ✘"
 # Whether each word marks a known mistake.
 VERDICTS = dict.fromkeys(_CORRECT.split(), False) | dict.fromkeys(_INCORRECT.split(), True)
+_MARKS = dict.fromkeys(("yes", "y", "true", "1", "x", "wrong", "incorrect"), True)
+_MARKS |= dict.fromkeys(("no", "n", "false", "0"), False)
 
-_SEPARATOR = re.compile(r"[;|\n；]")
-# Not inside a number, as in "1,2-dichloroethane", or in a title that is spelt with underscores.
-_COMMA = re.compile(r"(?<!\d),(?!_)|,(?![\d_])|[，、]")
-_BEFORE_ID = re.compile(r",\s*(?=https?://|Q\d+\b)|\s+(?=https?://)")
 # What stands for an empty cell in programs and by hand.
 NOTHING = {"-", "–", "—", "n/a", "N/A", "#N/A", "NA", "nan", "NaN", "null", "\\N"}
 
@@ -33,9 +31,6 @@ def label(cells: dict[str, str], place: str, language: str) -> Label:
     entity = _value(cells, "entity") or None
     if not entity and (page := _value(cells, "page_id")):
         entity = page_id_url(_whole(page, place), language) if page.upper() != "NIL" else NIL
-    verdict = verdict_word(cells.get("label", ""))
-    if verdict and verdict not in VERDICTS:
-        raise refusal(place, f"the label is {quoted(verdict)}", "Write correct or incorrect.")
     score = _value(cells, "score")
     return Label(
         start,
@@ -43,9 +38,30 @@ def label(cells: dict[str, str], place: str, language: str) -> Label:
         mention,
         entity,
         scores={SCORE: _score(score, place)} if score else {},
-        incorrect=VERDICTS.get(verdict, False),
+        incorrect=_is_incorrect(cells, place),
         type=_value(cells, "type") or None,
     )
+
+
+def _is_incorrect(cells: dict[str, str], place: str) -> bool:
+    if mark := verdict_word(cells.get("wrong", "")):
+        if mark not in _MARKS:
+            raise refusal(place, f"{quoted(mark)} is neither yes nor no")
+        return _MARKS[mark]
+    verdict = verdict_word(cells.get("label", ""))
+    if verdict and verdict not in VERDICTS:
+        raise refusal(place, f"the label is {quoted(verdict)}", "Write correct or incorrect.")
+    return VERDICTS.get(verdict, False)
+
+
+def side_by_side(label: Label, text: str) -> list[Label]:
+    """The labels of a row whose mentions and entities are two lists of the same length."""
+    if label.start is None and label.mention and label.entity and ";" in label.mention:
+        mentions, entities = label.mention.split(";"), label.entity.split(";")
+        if len(mentions) == len(entities) and label.mention not in text:
+            pairs = zip(mentions, entities, strict=True)
+            return [replace(label, mention=mention, entity=entity) for mention, entity in pairs]
+    return [label]
 
 
 def verdict_word(cell: str) -> str:
@@ -81,34 +97,3 @@ def _score(value: str, place: str) -> float:
     except ValueError:
         raise refusal(place, f"the score {quoted(value)} is not a number") from None
     return round(number / 100, 15) if value.endswith("%") else number
-
-
-def items(cell: str, role: str) -> Iterator[str]:
-    """The keywords or entities in one cell."""
-    cell = cell.strip()
-    parts = _written_list(cell)
-    if parts is None:
-        parts = _SEPARATOR.split(cell)
-        if role == "entities_by_comma" or (role == "keywords" and len(parts) == 1):
-            parts = [piece for part in parts for piece in _COMMA.split(part)]
-        elif role != "keywords":
-            parts = [piece for part in parts for piece in _BEFORE_ID.split(part)]
-    return (part for part in map(str.strip, parts) if part and part not in NOTHING)
-
-
-def _written_list(cell: str) -> list[str] | None:
-    """A list as Python or JSON writes it."""
-    if re.match(r"""\[\s*['"\]]""", cell):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return [str(item).encode(errors="replace").decode() for item in ast.literal_eval(cell)]
-    return None
-
-
-def has_open_comma(cell: str) -> bool:
-    """Whether a comma may be a title's own, as in "Paris, Texas", or stand between two."""
-    pieces = _BEFORE_ID.split(cell) if _written_list(cell.strip()) is None else []
-    return any(_COMMA.search(piece) and not piece.startswith("http") for piece in pieces)
-
-
-def has_separator(cell: str) -> bool:
-    return bool(_SEPARATOR.search(cell.strip()))

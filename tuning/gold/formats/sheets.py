@@ -81,7 +81,7 @@ def _csv(file: File, delimiter: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                yield file.line(line), list(map(unguarded, cells))
+                yield file.line(line), [unguarded(c) if "'" in c else c for c in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise refusal(

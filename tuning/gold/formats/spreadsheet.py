@@ -8,17 +8,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tuning.gold.batch import Batch, Entry, Format, quoted, refusal
-from tuning.gold.columns import LISTS, UnclearColumns
+from tuning.gold.columns import UnclearColumns
 from tuning.gold.document import Document, Label, missing_text
 from tuning.gold.files import File
 from tuning.gold.formats import cells, sheets
 from tuning.gold.formats.header import Layout, lay_out
+from tuning.gold.formats.lists import ListColumns
 from tuning.gold.formats.sheets import Row
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 
 
-class Text(Struct):
+class Text(Struct, gc=False):
     place: str
     id: str | None
     text: str = ""
@@ -75,7 +76,8 @@ def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entr
     roles = layout.table.columns.roles
     texts: Texts = {}
     current = None
-    lists = _Lists(layout)
+    lists = ListColumns(layout)
+    verdicts: dict[str, str] = {}
     for place, row in rows:
         if row == layout.header:
             continue
@@ -86,12 +88,19 @@ def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entr
         values = dict(zip(roles, row, strict=False))
         current = _text_of(values, place, texts, current)
         label = cells.label(values, place, batch.language or "en")
-        found = list(lists.labels(label, place, row))
+        found = list(lists.labels(label, place, row)) if lists.columns else []
         if label.start is not None or label.end is not None or label.mention or label.entity:
-            found.append(label)
+            found += cells.side_by_side(label, current.text)
+        if found and "label" in values:
+            verdicts.setdefault(values["label"], place)
         current.labels += found
         current.places += [place] * len(found)
     lists.check_commas()
+    _check_ticks(verdicts)
+    yield from _finished(texts, layout, batch)
+
+
+def _finished(texts: Texts, layout: Layout, batch: Batch) -> Iterator[Entry]:
     if layout.id_may_number_rows and (joined := _joined(texts)):
         batch.note(layout.name, "The column id was not used: it numbers rows, not texts.")
         texts = joined
@@ -121,6 +130,15 @@ def _joined(texts: Texts) -> Texts | None:
     return joined if several else None
 
 
+def _check_ticks(verdicts: dict[str, str]) -> None:
+    """An empty cell means correct, but among ticks it may well mean the opposite."""
+    words = {cells.verdict_word(cell): place for cell, place in verdicts.items()}
+    blank = words.pop("", None)
+    if blank and words and "correct" not in words and not any(map(cells.VERDICTS.get, words)):
+        advice = "Write correct or incorrect in every row."
+        raise refusal(blank, "other labels are ticked as correct, but this one is not", advice)
+
+
 def _is_total(row: list[str]) -> bool:
     first = row[0].strip(" :").lower()
     return first in ("total", "totals", "sum") and not any(c.isalpha() for c in "".join(row[1:]))
@@ -143,7 +161,7 @@ def _text_of(
 ) -> Text:
     """The text that a row belongs to. Without text and id, that is the one above it."""
     name, text = values.get("id", "").strip() or None, values.get("text", "")
-    bare = _bare(text)
+    bare = above.bare if above and text == above.text else _bare(text)
     if not name and (not bare or (above and above.bare == bare)):
         if above is None:
             raise refusal(place, "this row has no text", "Fill it in and try again.")
@@ -166,36 +184,6 @@ def _text_of(
 def _bare(text: str) -> str:
     """A text is the same when it was typed or pasted again with other spaces or accents."""
     return " ".join(normalize("NFC", text).split())
-
-
-class _Lists:
-    """The columns that hold several labels in a cell."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.table = layout.table
-        self.columns = [(i, r) for i, r in enumerate(self.table.columns.roles) if r in LISTS]
-        self.separated = layout.chosen
-        self.open_comma: tuple[str, str] | None = None
-
-    def labels(self, shared: Label, place: str, row: list[str]) -> Iterator[Label]:
-        for index, role in self.columns:
-            cell = row[index] if index < len(row) else ""
-            if role == "entities" and not self.separated:
-                self.separated = cells.has_separator(cell)
-                if not self.open_comma and cells.has_open_comma(cell):
-                    self.open_comma = place, cell
-            for item in cells.items(cell, role):
-                mention, entity = (item, None) if role == "keywords" else (None, item)
-                yield replace(shared, start=None, end=None, mention=mention, entity=entity)
-
-    def check_commas(self) -> None:
-        if self.open_comma and not self.separated:
-            place, cell = self.open_comma
-            raise UnclearColumns(
-                f"{place}: {quoted(cell)} may be one entity or several. Put semicolons between "
-                "entities, or say what the columns hold.",
-                self.table,
-            )
 
 
 FORMAT = Format("Spreadsheet", has_header, read)

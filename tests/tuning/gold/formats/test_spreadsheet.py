@@ -87,6 +87,7 @@ def test_unclear_columns_come_with_their_first_rows_and_can_be_mapped(reading):
         ('text,entity\n"Bonn,Bonn\nKöln,Cologne', "line 2: a quotation mark"),
         ("id,text,entity\n1,A,B\n1,C,D", "line 3: the id “1” has another text"),
         ("text,start,end\nIn Bonn,3.5,7", "line 2: “3.5” should be a whole number"),
+        ("text,entity,correct\nA,B,yes\nC,D,", "line 3: other labels are ticked"),
         ("text,entity,score\nA,B,high", "line 2: the score “high”"),
         ("text,entity\n,B", "line 2: this row has no text"),
         (xlsx({"A1": "text", "XFD1048576": "stray"}), "more than 20,000,000 cells"),
@@ -104,6 +105,12 @@ def test_verdicts_page_ids_and_lengths(reading):
     )
     assert links(found) == [("Bonn", page_id_url(3295, "en")), ("In", NIL)]
     assert [label.incorrect for label in labels(found)] == [True, False]
+
+
+def test_a_column_of_mistakes_and_lists_side_by_side(reading):
+    found = reading("text,mention,entity,wrong\nIn Bonn,In; Bonn,India; Bonn,\nIn Bonn,In,Indium,x")
+    assert links(found) == [("In", "India"), ("Bonn", "Bonn"), ("In", "Indium")]
+    assert [label.incorrect for label in labels(found)] == [False, False, True]
 
 
 def test_a_problem_names_its_own_row(reading):
