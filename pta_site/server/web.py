@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from annotators.errors import UserError
+from tuning.gold.limits import MAX_BYTES
 
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -50,6 +51,8 @@ def serve(listener: socket.socket, host: str) -> None:
         threads=8,
         connection_limit=500,
         asyncore_use_poll=True,
+        # Refused from its header; the margin is for the form around the files.
+        max_request_body_size=MAX_BYTES + 10 * 2**20,
         ident="PTA",
         **(behind_proxy if settings.BEHIND_TLS else {}),
     )
