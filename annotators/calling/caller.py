@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
 OUTAGE_RETRY = timedelta(minutes=5)
-MEASURE_SECONDS = 5
+# Enough that a slow start, such as loading an index, does not pass for the usual speed.
+CALLS_TO_MEASURE = 50
 
 
 class Caller:
@@ -44,7 +45,7 @@ class Caller:
         self._store = Store(endpoint, self.annotator.version, user)
         usable = Endpoint.objects.usable_by(user).filter(pk=endpoint.pk)
         self._setup_now = usable.values_list(*Endpoint.SETUP)
-        self._next_measure = 0.0
+        self._durations: list[float] = []
         self._where_to_mend = (
             "under Admin, Annotators" if user else f"with `pta endpoint {endpoint.name}`"
         )
@@ -54,7 +55,7 @@ class Caller:
         self._check()
         keys = [self._store.key(call) for call in calls]
         distinct = dict(zip(keys, calls, strict=True))
-        answers = self._store.read(distinct)
+        answers = self._store.read(list(distinct))
         missing = {}
         for key, call in distinct.items():
             if key in answers:
@@ -139,9 +140,10 @@ class Caller:
         self.paid += len(fresh)
 
     def _measure(self, durations: Sequence[float]) -> None:
-        if durations and monotonic() > self._next_measure:
-            self._next_measure = monotonic() + MEASURE_SECONDS
-            Endpoint.objects.filter(pk=self.endpoint.pk).update(measured_seconds=median(durations))
+        self._durations += durations
+        if len(self._durations) >= CALLS_TO_MEASURE:
+            usual, self._durations = median(self._durations), []
+            Endpoint.objects.filter(pk=self.endpoint.pk).update(measured_seconds=usual)
 
     def _check(self) -> None:
         """An admin's changes hold for work that is under way too."""

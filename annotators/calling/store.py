@@ -1,6 +1,6 @@
 """Replies, kept once for each endpoint, version, request values and text."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -38,14 +38,12 @@ class Store:
             self._requests[values] = text_digest(repr((self._endpoint, self._version, plain)))
         return self._requests[values] + text_digest(call.text)
 
-    def read(self, keys: Iterable[str]) -> dict[str, Answer]:
-        now = timezone.now()
+    def read(self, keys: Sequence[str]) -> dict[str, Answer]:
+        now, rows = timezone.now(), StoredReply.objects.values_list("key", "body", "expires")
         return {
             key: _decode(body)
-            for some in _batches(list(keys))
-            for key, body, expires in StoredReply.objects.filter(key__in=some).values_list(
-                "key", "body", "expires"
-            )
+            for at in range(0, len(keys), KEYS_A_QUERY)
+            for key, body, expires in rows.filter(key__in=keys[at : at + KEYS_A_QUERY])
             if expires is None or expires > now
         }
 
@@ -71,13 +69,3 @@ class Store:
                 unique_fields=["key"],
                 update_fields=["body", "expires"],
             )
-
-
-def forget_replies(text_digests: Iterable[str]) -> None:
-    """Deletes every annotator's stored replies to these texts."""
-    for some in _batches(list(text_digests)):
-        StoredReply.objects.filter(text_digest__in=some).delete()
-
-
-def _batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (keys[at : at + KEYS_A_QUERY] for at in range(0, len(keys), KEYS_A_QUERY))

@@ -8,7 +8,6 @@ from annotators import managing
 from annotators.annotation import Call, Rejection, text_digest
 from annotators.calling import sending
 from annotators.calling.caller import Caller
-from annotators.calling.store import forget_replies
 from annotators.errors import Paused
 from annotators.faults import Fault
 from annotators.models import Endpoint, Lease, StoredReply
@@ -53,11 +52,11 @@ def test_other_values_another_language_and_cleared_replies_each_need_a_call(serv
     assert german.annotator().version != endpoint.annotator().version
 
 
-def test_replies_go_with_their_text_or_their_payer(server, owner):
+def test_replies_go_with_their_payer(server, owner):
     endpoint = endpoint_for(server)
     Caller(endpoint, owner).fetch(calls(3))
-    forget_replies([text_digest(calls(1)[0].text)])
-    assert StoredReply.objects.count() == 2
+    digests = {text_digest(call.text) for call in calls(3)}
+    assert set(StoredReply.objects.values_list("text_digest", flat=True)) == digests
     owner.delete()
     assert not StoredReply.objects.exists()
 
@@ -190,3 +189,12 @@ def test_a_text_that_a_built_in_annotator_fails_on_is_rejected(db):
     caller = Caller(Endpoint.objects.get(name="rake"))
     caller.annotator.annotate = annotate
     assert caller.fetch(calls(2)) == [[], Rejection("It failed on this text.")]
+
+
+def test_a_slow_start_is_not_taken_for_the_usual_speed(db):
+    caller = Caller(Endpoint.objects.get(name="rake"))
+    caller.annotator.annotate = lambda text, request: time.sleep(0.1 * ("First" in text)) or []
+    caller.fetch(calls(1, "First"))
+    assert Endpoint.objects.get(name="rake").measured_seconds is None
+    caller.fetch(calls(60))
+    assert Endpoint.objects.get(name="rake").measured_seconds < 0.1
