@@ -14,6 +14,7 @@ from tuning.gold.files import File
 from tuning.gold.formats import cells, sheets
 from tuning.gold.formats.header import Layout, lay_out
 from tuning.gold.formats.lists import ListColumns
+from tuning.gold.formats.records import is_json
 from tuning.gold.formats.sheets import Row
 
 SUFFIXES = (".csv", ".tsv", ".tab")
@@ -36,12 +37,14 @@ Texts = dict[tuple[str | None, str], Text]
 def has_header(file: File) -> bool:
     if file.workbook:
         return True
-    rows = sheets.first_rows(file, sheets.separator(file))
+    rows = [] if is_json(file) else sheets.first_rows(file, sheets.separator(file))
+    if file.suffix in SUFFIXES:
+        return any(map(sheets.is_header, rows))
+    # Prose has commas too. Only a title may stand above a header, whose cells are short.
     for row in rows:
-        if sheets.is_header(row):
+        if sheets.is_header(row) and max(map(len, row)) < 40:
             return True
-        # Only a title or a remark may stand above the header.
-        if sheets.filled(row) > 2 and file.suffix not in SUFFIXES:
+        if sheets.filled(row) > 2:
             break
     return False
 
