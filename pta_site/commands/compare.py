@@ -87,6 +87,7 @@ def command(
     if clash := files.keys() & set(live):
         raise UserError(f"An output and an annotator are both named {min(clash)}. Rename the file.")
     entrants = [Entrant(name, name) for name in dict.fromkeys([*files, *live])]
+    tuned = [_names(outputs)[outputs.index(one)] if one in outputs else one for one in tuned]
     entrants += [Entrant(f"{name} (tuned)", name, "tuned") for name in dict.fromkeys(tuned)]
     entrants += [_saved(number) for number in dict.fromkeys(saved)]
     names = distinct([entrant.name for entrant in entrants])

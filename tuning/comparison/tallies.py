@@ -18,6 +18,7 @@ from tuning.scoring.pairing import disambiguation
 
 # A curve's points with fewer annotations than this would show only noise.
 FEWEST_KEPT = 10
+MOST_POINTS = 30
 
 
 def tally(
@@ -61,6 +62,8 @@ def curve(
         _, firsts = np.unique(totals, axis=0, return_index=True)
         shown = [index for index in sorted(firsts) if totals[index, ANNOTATIONS] >= FEWEST_KEPT]
         if len(shown) > 1:
+            spread = np.linspace(0, len(shown) - 1, min(len(shown), MOST_POINTS)).round()
+            shown = [shown[int(index)] for index in spread]
             points = np.c_[moved.values, recall(totals).round(4), precision(totals).round(4)]
             return Curve(moved.name, [tuple(point) for point in points[shown].tolist()])
     return None

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.contrib.auth.models import User
@@ -26,18 +26,15 @@ class Row(NamedTuple):
     boxes: list[tuple[str, str]]
 
 
-class GoldsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, obj: Corpus) -> str:
-        return f"{obj} ({obj.profile.texts:,} texts)"
-
-
 class ComparisonForm(forms.Form):
-    gold = GoldsField(
-        Corpus.objects.none(),
+    gold = forms.MultipleChoiceField(
         widget=forms.CheckboxSelectMultiple,
         label="Gold standards",
         help_text="The labelled texts that every annotator is scored on.",
-        error_messages={"required": "Choose at least one gold standard."},
+        error_messages={
+            "required": "Choose at least one gold standard.",
+            "invalid_choice": "A gold standard that you chose is no longer there. Choose again.",
+        },
     )
     enter = forms.MultipleChoiceField(
         error_messages={
@@ -80,9 +77,15 @@ class ComparisonForm(forms.Form):
         saved = list(Recommendation.objects.filter(owner=user, current=True))
         for system in self.systems:
             self._offer(system, saved)
-        self.golds = Corpus.objects.of(user).gold().order_by("id")
-        self.fields["gold"].queryset = self.golds  # type: ignore[attr-defined]
-        self.fields["enter"].choices = [(key, key) for key in self.entrants]  # type: ignore[attr-defined]
+        self.golds = {str(gold.pk): gold for gold in Corpus.objects.of(user).gold().order_by("id")}
+        offered = {
+            "gold": [
+                (key, f"{one} ({one.profile.texts:,} texts)") for key, one in self.golds.items()
+            ],
+            "enter": [(key, key) for key in self.entrants],
+        }
+        for name, choices in offered.items():
+            cast(forms.ChoiceField, self.fields[name]).choices = choices
 
     def clean(self) -> None:
         if self.errors:
@@ -99,7 +102,8 @@ class ComparisonForm(forms.Form):
             data["seed"],
         )
         systems = {entrant.system: self.systems[entrant.system] for entrant in chosen}
-        self.proposal = comparing.Proposal(list(data["gold"]), systems, plan)
+        golds = [gold for key, gold in self.golds.items() if key in data["gold"]]
+        self.proposal = comparing.Proposal(golds, systems, plan)
         try:
             self.match_mode = comparing.check(self.proposal)
         except UserError as error:

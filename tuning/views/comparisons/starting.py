@@ -39,7 +39,7 @@ def new(request: UserRequest) -> HttpResponse:
             for parts in form.systems.values()
             if asked.intersection(map(choice_key, parts))
         ]
-        only = [gold.pk for gold in form.golds] if len(form.golds) == 1 else []
+        only = list(form.golds) if len(form.golds) == 1 else []
         form.initial = request.GET.dict() | {
             "gold": request.GET.getlist("gold") or only,
             "enter": request.GET.getlist("enter") + ticked,
