@@ -74,12 +74,11 @@ def gains(entries: Sequence[Entry], overall: Ranking, f1: Floats, groups: Intege
 
 
 def mean_ranks(golds: Sequence[GoldFindings]) -> dict[StepName, dict[str, tuple[float, float]]]:
-    """An entrant's rank on a gold standard is the number of the best group that it is in."""
     ranks: dict[StepName, dict[str, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
     for gold in golds:
         for name, step in gold.steps.items():
             if name != "disambiguation":
-                precise, complete = (_group_ranks(step.micro[measure]) for measure in _WHOLES)
+                precise, complete = (group_ranks(step.micro[measure]) for measure in _WHOLES)
                 for entrant in precise:
                     ranks[name][entrant].append([precise[entrant], complete[entrant]])
     return {
@@ -110,7 +109,12 @@ def by_task(
     }
 
 
-def _group_ranks(ranking: Ranking) -> dict[str, int]:
-    """Giving no annotation at all ranks below every group."""
-    last = max((group + 1 for place in ranking for group in place.groups), default=0)
-    return {place.name: min(place.groups, default=last) + 1 for place in ranking}
+def group_ranks(ranking: Ranking) -> dict[str, int]:
+    """Letter groups overlap, but ranks must not: a new rank begins with the first entrant that
+    differs from the leader of the rank above, so a lower score never ranks higher."""
+    ranks, leaders = {}, ranking[:1]
+    for place in ranking:
+        if place.groups != leaders[-1].groups and not place.ties_with(leaders[-1]):
+            leaders.append(place)
+        ranks[place.name] = len(leaders)
+    return ranks

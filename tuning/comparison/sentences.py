@@ -16,7 +16,8 @@ def verdict(findings: Findings, gold: GoldFindings | None = None) -> str:
     rivals = [place for place in rest if systems[place.name] != systems[best.name]] or rest
     close = [place for place in rivals if place.ties_with(best)]
     if not close:
-        return f"{best.name} is ahead, with F1 {best.value:.3f}. Next comes {_scored(rivals[0])}."
+        second = "Next comes" if rivals[0] is rest[0] else "The best other annotator is"
+        return f"{best.name} is ahead, with F1 {best.value:.3f}. {second} {_scored(rivals[0])}."
     highest = f"{best.name} has the highest F1, {best.value:.3f}, but"
     if (gold or findings).independent < FEWEST_TEXTS:
         return (

@@ -44,7 +44,8 @@ def smallest_p(differing_groups: NDArray[np.generic]) -> Floats:
 
     No p may be smaller, whatever a model says. For identical outputs this is 1.
     """
-    return np.minimum(2.0 ** (1 - differing_groups.astype(float)), 1)
+    p: Floats = np.minimum(2.0 ** (1 - differing_groups.astype(float)), 1)
+    return p
 
 
 def holm(p: Floats) -> Floats:

@@ -92,7 +92,8 @@ def rank_tables(findings: Findings) -> list[Table]:
         Table(
             f"ranks-{step}",
             f"{STEPS[step]}: mean rank over the gold standards",
-            "On each gold standard, all in the best group rank 1, those in the next 2, and so on.",
+            "On each gold standard, the best and those next that cannot be told from it rank 1, "
+            "and so on down.",
             ["Annotator", "Rank for precision", "Rank for recall"],
             [[name, *ranks[name]] for name in sorted(ranks, key=lambda name: sum(ranks[name]))],
         )

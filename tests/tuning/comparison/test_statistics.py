@@ -13,7 +13,9 @@ from statsmodels.formula.api import gee, ols
 from statsmodels.stats.multitest import multipletests
 
 from benchmarks.equal_annotators import WORLDS, false_differences, macro_p, micro_p, task_p
+from tuning.comparison.analysis import group_ranks
 from tuning.comparison.by_task import compare_tasks
+from tuning.comparison.findings import Place
 from tuning.comparison.letters import letter_groups
 from tuning.comparison.macro import compare_means
 from tuning.comparison.micro import compare_shares
@@ -182,3 +184,9 @@ def test_a_chain_of_near_ties_is_lettered_as_in_textbooks():
     places = np.arange(4)
     groups = letter_groups(abs(places[:, None] - places) > 1)
     assert groups == [[0], [0, 1], [1, 2], [2]]
+
+
+def test_a_lower_score_never_ranks_higher():
+    groups = {"best": [0], "near": [0, 1], "steady": [1], "erratic": [0, 1], "silent": []}
+    ranking = [Place(name, None, None, None, own) for name, own in groups.items()]
+    assert list(group_ranks(ranking).values()) == [1, 1, 2, 2, 3]
