@@ -17,8 +17,9 @@ class Allocation:
         # Only differences matter, and the shared level would drown them in rounding errors.
         centre = np.eye(len(scores)) - 1 / len(scores)
         spread = centre @ model.covariance @ centre
-        root = np.linalg.cholesky((spread + spread.T) / 2 + 1e-10 * np.eye(len(scores)))
-        draws = scores + random.standard_normal((DRAWS, len(scores))) @ root.T
+        variances, axes = np.linalg.eigh(spread)
+        root = axes * np.sqrt(variances.clip(0)) @ axes.T
+        draws = scores + random.standard_normal((DRAWS, len(scores))) @ root
         self.leader = int(scores.argmax())
         # What choosing the leader now is expected to lose.
         self.regret = float((draws.max(axis=1) - draws[:, self.leader]).mean())

@@ -12,7 +12,7 @@ from tuning.search.space import Floats
 # The variance of requests' mean scores, as a share of that of single texts' scores.
 SIGNAL = 0.2
 # Nothing is assumed of the level that all requests share.
-ANY_LEVEL = 1e3
+ANY_LEVEL = 100
 
 
 class Model:
@@ -24,7 +24,10 @@ class Model:
         by_block: dict[int, list[int]] = {}
         for i, (block, _) in enumerate(cells):
             by_block.setdefault(block, []).append(i)
-        precision = np.linalg.inv(SIGNAL * noise + ANY_LEVEL * noise[0, 0])
+        # The inverse of the prior plus a shared level, which inverting the sum would round away.
+        precision = np.linalg.inv(SIGNAL * noise)
+        level = precision.sum(axis=0)
+        precision -= np.outer(level, level) / (level.sum() + 1 / ANY_LEVEL)
         pull = np.zeros((len(noise), len(cells)))
         for members in by_block.values():
             rows = np.array([cells[i][1] for i in members])[:, None]

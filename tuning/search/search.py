@@ -16,7 +16,7 @@ from tuning.search.space import Config, Floats, Genes
 from tuning.search.split import Ints
 
 # The one-sided level at which the tuning texts speak against the default.
-DEFAULT_LEVEL = 0.2
+DEFAULT_LEVEL = 0.1
 # How many texts tell whether most of the default's unmatched annotations have been judged.
 JUDGED_SAMPLE = 50
 
