@@ -592,6 +592,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("domain", models.CharField(blank=True, max_length=100)),
                 ("sample", models.CharField(blank=True, max_length=30)),
+                ("previewed", models.BooleanField(default=True)),
                 ("task", models.CharField(blank=True, max_length=2)),
                 ("language", models.CharField(blank=True, max_length=20)),
                 ("fragments", models.PositiveIntegerField(null=True)),
