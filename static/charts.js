@@ -34,21 +34,20 @@
   }
 
   // A chart in a closed <details> has no size yet.
-  function drawAll(within = document) {
-    for (const chart of within.querySelectorAll("figure.chart")) {
+  function drawAll(which) {
+    for (const chart of document.querySelectorAll(which)) {
       if (!chart.closest("details:not([open])")) draw(chart);
     }
   }
 
-  drawAll();
-  document.addEventListener("toggle", ({ target }) => drawAll(target), true);
-  for (const swap of ["htmx:afterSwap", "htmx:oobAfterSwap"]) {
-    document.addEventListener(swap, ({ target }) => drawAll(target));
-  }
+  const drawNew = () => drawAll("figure.chart:not(:has(.js-plotly-plot))");
+  drawNew();
+  document.addEventListener("toggle", drawNew, true);
+  document.addEventListener("htmx:afterSwap", drawNew);
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => {
     if (target.matches?.(".js-plotly-plot")) Plotly.purge(target);
   });
   for (const medium of ["(prefers-color-scheme: dark)", "print"]) {
-    matchMedia(medium).addEventListener("change", () => drawAll());
+    matchMedia(medium).addEventListener("change", () => drawAll("figure.chart"));
   }
 })();
