@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,15 +15,14 @@ from django.db import connection, transaction
 from annotators.annotation import text_digest
 from annotators.errors import UserError
 from tuning.gold.catalogue import BUILT_IN, CATALOGUE, read_sample
-from tuning.gold.columns import Columns
 from tuning.gold.document import Reading
 from tuning.gold.export import EXPORTS
 from tuning.gold.limits import MAX_BYTES
 from tuning.gold.profile import profile
-from tuning.gold.read import read
 from tuning.models.corpus import Corpus, CorpusProblem, CorpusText
 
 BATCH = 2_000
+LINES_A_PIECE = 500
 NAME_BYTES = 255
 # Making a model instance of each text would cost more than reading it did.
 _INSERT_TEXT = (
@@ -43,23 +43,6 @@ def sample_corpus(owner: User) -> Corpus:
     return copies.first() or save_corpus(
         owner, read_sample(BUILT_IN), name=entry.title, domain=entry.domain, sample=BUILT_IN
     )
-
-
-def import_files(
-    owner: User,
-    files: Files,
-    *,
-    name: str,
-    domain: str = "",
-    kind: str = Corpus.Kind.GOLD,
-    language: str | None = None,
-    columns: Columns | None = None,
-) -> Corpus:
-    """Reads and saves at once, with no preview."""
-    check_files(files)
-    with on_disk(pieces_of(files)) as paths:
-        reading = read(paths, output=kind == Corpus.Kind.OUTPUT, language=language, columns=columns)
-    return save_corpus(owner, reading, name=name, domain=domain, kind=kind)
 
 
 def save_corpus(
@@ -110,6 +93,13 @@ def write_contents(corpus: Corpus, reading: Reading, report: Report) -> None:
             CorpusProblem(corpus_id=corpus.pk, problem=problem)
             for problem in problems[first : first + BATCH]
         )
+
+
+def exported(corpus: Corpus, key: str) -> Iterator[bytes]:
+    """In pieces of many lines, since sending one costs more than writing a line does."""
+    lines = EXPORTS[key].write(corpus.streamed())
+    while piece := list(islice(lines, LINES_A_PIECE)):
+        yield "".join(piece).encode()
 
 
 def check_files(files: Files) -> None:

@@ -11,6 +11,7 @@ from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
+from annotators.errors import UserError
 from tuning import library
 from tuning.gold.catalogue import CATALOGUE
 from tuning.models.corpus import Corpus
@@ -47,8 +48,19 @@ def start_reading(uploads: Sequence[Upload]) -> None:
         upload.refresh_from_db()
 
 
+def import_files(owner: User, files: library.Files, **fields: Any) -> Upload:
+    """Saves them with no preview: at once, or in a job where that would take long."""
+    library.check_files(files)
+    upload = receive(owner, files, previewed=False, **fields)
+    start_reading([upload])
+    if upload.error:
+        discard(upload)
+        raise UserError(upload.error)
+    return upload
+
+
 def get_sample(owner: User, name: str, fragments: int | None) -> Upload:
-    entry, wanted = CATALOGUE[name], {"sample": name, "fragments": fragments}
+    entry, wanted = CATALOGUE[name], {"sample": name, "fragments": fragments, "previewed": False}
     with transaction.atomic():
         upload = unsaved(owner).filter(**wanted).first() or receive(
             owner, [], name=entry.title, domain=entry.domain, task=entry.task, **wanted

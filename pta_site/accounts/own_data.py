@@ -4,7 +4,8 @@ Both follow the models' own keys: a row is a user's if deleting the user deletes
 """
 
 from collections.abc import Iterable, Iterator
-from typing import IO
+from io import RawIOBase
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
@@ -17,7 +18,7 @@ from annotators.models import Endpoint, StoredReply
 from pta_site.accounts.access import refuse_last_admin, taking_turns
 from pta_site.models import Link
 from tuning.deleting import forget_replies_to, needed_outside, replies_to
-from tuning.gold.export import EXPORTS
+from tuning.library import exported
 from tuning.models.corpus import Corpus, CorpusText
 from tuning.models.job import Checkpoint
 from tuning.models.upload import UploadPart
@@ -51,18 +52,16 @@ def path_to_owner(model: type[Model]) -> str | None:
     return min(paths, key=len, default=None)
 
 
-def export_data(user: User, file: IO[bytes]) -> None:
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("README.txt", READ_ME)
-        account = User.objects.values("username", "is_staff", "date_joined", "last_login")
-        archive.writestr("account.json", msgspec.json.encode(account.get(pk=user.pk)))
-        for corpus in Corpus.objects.of(user):
-            lines = EXPORTS["jsonl"].write(corpus.reading())
-            _add(archive, f"texts/{corpus.pk}.jsonl", (line.encode() for line in lines))
-        for model in apps.get_models():
-            if model not in NOT_AS_RECORDS and (path := path_to_owner(model)):
-                _add(archive, f"records/{model._meta.model_name}.jsonl", _rows(model, path, user))
-        _add(archive, "stored-replies.jsonl", _replies(user))
+def export_data(user: User) -> Iterator[bytes]:
+    """A zip file, piece by piece as it is written."""
+    outbox = _Outbox()
+    with ZipFile(outbox, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, pieces in _files(user):
+            with archive.open(name, "w", force_zip64=True) as member:
+                for piece in pieces:
+                    member.write(piece)
+                    yield from outbox.emptied()
+    yield from outbox.emptied()
 
 
 def delete_account(user: User) -> None:
@@ -74,6 +73,31 @@ def delete_account(user: User) -> None:
         StoredReply.objects.filter(needed_outside(own), payer=user).update(payer=None)
         forget_failed_logins(username=user.username)
         user.delete()
+
+
+class _Outbox(RawIOBase):
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, piece: Any) -> int:
+        self._pieces.append(piece)
+        return len(piece)
+
+    def emptied(self) -> Iterable[bytes]:
+        pieces, self._pieces = self._pieces, []
+        return filter(None, pieces)
+
+
+def _files(user: User) -> Iterator[tuple[str, Iterable[bytes]]]:
+    yield "README.txt", [READ_ME.encode()]
+    account = User.objects.values("username", "is_staff", "date_joined", "last_login")
+    yield "account.json", [msgspec.json.encode(account.get(pk=user.pk))]
+    for corpus in Corpus.objects.of(user):
+        yield f"texts/{corpus.pk}.jsonl", exported(corpus, "jsonl")
+    for model in apps.get_models():
+        if model not in NOT_AS_RECORDS and (path := path_to_owner(model)):
+            yield f"records/{model._meta.model_name}.jsonl", _rows(model, path, user)
+    yield "stored-replies.jsonl", _replies(user)
 
 
 def _rows(model: type[Model], path: str, user: User) -> Iterator[bytes]:
@@ -91,8 +115,3 @@ def _replies(user: User) -> Iterator[bytes]:
     ).iterator():
         reply = msgspec.msgpack.decode(body)
         yield _line([{"annotator": name, "text_digest": digest, "reply": reply}])
-
-
-def _add(archive: ZipFile, name: str, lines: Iterable[bytes]) -> None:
-    with archive.open(name, "w", force_zip64=True) as member:
-        member.writelines(lines)

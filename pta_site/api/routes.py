@@ -5,7 +5,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import File, Form, NinjaAPI, Status, UploadedFile
+from django.urls import reverse
+from ninja import File, Form, NinjaAPI, Status, Swagger, UploadedFile
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
@@ -16,12 +17,13 @@ from pta_site.api import schemas
 from tuning import recommending
 from tuning.gold.columns import Columns
 from tuning.launching import launch, usual_effort
-from tuning.library import import_files
 from tuning.models.corpus import Corpus
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Run
+from tuning.models.upload import Upload
 from tuning.search.options import BUDGETS, Options
 from tuning.sources import choice_key, choices
+from tuning.uploads import import_files
 from tuning.views.navigation import UserRequest
 from tuning.wording import result_json
 
@@ -37,11 +39,17 @@ class PersonalToken(HttpBearer):
         return user
 
 
+class Docs(Swagger):
+    template = "api_docs.html"
+
+
 api = NinjaAPI(
     title="PTA",
     version=__version__,
     description="Make a token on your account page, and send it as `Authorization: Bearer TOKEN`.",
     auth=PersonalToken(),
+    # Deep links put a link inside each button, which screen readers cannot reach.
+    docs=Docs({"deepLinking": False}),
     docs_url="/docs/",
     urls_namespace="api",
 )
@@ -63,23 +71,35 @@ def list_gold(request: UserRequest) -> list[Json]:
     return [_gold(corpus) for corpus in Corpus.objects.of(request.user)]
 
 
-@api.post("/gold", response={201: schemas.CheckedGold, 400: schemas.Message})
+@api.post("/gold", response={201: schemas.CheckedGold, 202: schemas.Reading, 400: schemas.Message})
 def upload_gold(
     request: UserRequest, file: File[list[UploadedFile]], about: Form[schemas.Upload]
 ) -> Status[Json]:
-    """Saves a gold standard or a recorded output, in any format that the pages take."""
-    corpus = import_files(
+    """Saves a gold standard or a recorded output, in any format that the pages take.
+
+    A large one is read in the background. The answer is then 202, and says where to ask for it.
+    """
+    upload = import_files(
         request.user,
         file,
         name=_plain(about.name) or PurePath(str(file[0].name)).stem[:200],
         domain=_plain(about.domain),
         kind=about.kind,
-        language=about.language or None,
+        language=_plain(about.language),
         columns=Columns.parse(about.columns) if about.columns else None,
     )
-    problems = [row.problem for row in corpus.problems.all()[:PROBLEMS_LISTED]]
-    checks = {"problem_count": corpus.problems.count(), "problems": problems}
-    return Status(201, _gold(corpus) | checks)
+    return _upload(request, upload, saved_status=201)
+
+
+@api.get(
+    "/uploads/{int:upload_id}",
+    response={200: schemas.CheckedGold, 202: schemas.Reading, 400: schemas.Message},
+)
+def read_upload(request: UserRequest, upload_id: int) -> Status[Json]:
+    """Ask again while the answer is 202."""
+    unseen = Upload.objects.filter(owner=request.user, previewed=False)
+    upload = get_object_or_404(unseen.select_related("corpus", "job"), pk=upload_id)
+    return _upload(request, upload, saved_status=200)
 
 
 @api.post("/runs", response={201: schemas.Run, 400: schemas.Message})
@@ -145,6 +165,18 @@ def _gold(corpus: Corpus) -> Json:
         "annotations": corpus.profile.labels,
         "checksum": corpus.profile.checksum,
     }
+
+
+def _upload(request: HttpRequest, upload: Upload, saved_status: int) -> Status[Json]:
+    job, corpus = upload.job, upload.preview
+    if corpus:
+        problems = [row.problem for row in corpus.problems.all()[:PROBLEMS_LISTED]]
+        checks = {"problem_count": corpus.problems.count(), "problems": problems}
+        return Status(saved_status, _gold(corpus) | checks)
+    if not (job and job.active):
+        raise UserError(upload.error or (job and job.message) or "It was cancelled. Send it again.")
+    address = request.build_absolute_uri(reverse("api:read_upload", args=[upload.pk]))
+    return Status(202, {"ask_at": address, "fraction": job.fraction})
 
 
 def _run(request: HttpRequest, run: Run) -> Json:

@@ -18,7 +18,7 @@ class Upload(Schema):
     name: str = Field("", max_length=200, description="By default, the first file's name.")
     domain: str = Field("", max_length=100)
     kind: Literal["gold", "output"] = "gold"
-    language: str = Field("", description="The Wikipedia of bare titles, such as de.")
+    language: str = Field("", max_length=20, description="The Wikipedia of bare titles, as in de.")
     columns: str = Field("", description="What a spreadsheet's columns hold: text,-,entity.")
 
 
@@ -41,6 +41,11 @@ class Problem(Schema):
 class CheckedGold(Gold):
     problem_count: int
     problems: list[Problem] = Field(description="The first hundred.")
+
+
+class Reading(Schema):
+    ask_at: str = Field(description="The address that gives the gold standard once it is saved.")
+    fraction: float
 
 
 class Annotator(Schema):

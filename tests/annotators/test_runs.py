@@ -11,10 +11,10 @@ from annotators.models import Usage
 from tests.annotators.gold import gold_lines
 from tests.services.loopback import HANG, KEY, PASSING, endpoint_for, serve
 from tuning.launching import launch
-from tuning.library import import_files
 from tuning.models.job import Job
 from tuning.runs.queue import resume
 from tuning.search.options import Options
+from tuning.uploads import import_files
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def server(db, monkeypatch):
 @pytest.fixture
 def tune(owner, work):
     file = SimpleUploadedFile("gold.jsonl", gold_lines().encode())
-    gold = import_files(owner, [file], name="Names", domain="Names")
+    gold = import_files(owner, [file], name="Names", domain="Names").corpus
 
     def run(*endpoints):
         launched = launch(

@@ -4,6 +4,7 @@ from django.test import Client
 
 from pta_site.accounts.tokens import make_token
 from tests.texts import letters, name_gold
+from tuning import uploads
 from tuning.gold.document import Reading
 from tuning.gold.export import EXPORTS
 from tuning.models.corpus import Corpus
@@ -50,6 +51,19 @@ def test_a_pipeline_uploads_runs_and_fetches_the_recommendation(owner, stranger,
 def test_neither_a_login_nor_a_wrong_token_opens_it(as_owner):
     assert as_owner.get("/api/gold").status_code == 401
     assert Client().get("/api/gold", headers={"Authorization": "Bearer x"}).status_code == 401
+
+
+def test_a_large_file_is_read_by_a_worker(owner, work, monkeypatch):
+    monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
+    api = api_of(owner)
+    good = upload(api, letters(3), domain="Post").json()["ask_at"]
+    bad = api.post("/api/gold", {"file": SimpleUploadedFile("a.jsonl", b"{")}).json()["ask_at"]
+    assert (api.get(good).status_code, api.get("/api/gold").json()) == (202, [])
+    work()
+    assert api.get(good).json()["documents"] == 3
+    assert [gold["domain"] for gold in api.get("/api/gold").json()] == ["Post"]
+    assert api.get(bad).status_code == 400
+    assert "line 1" in api.get(bad).json()["detail"]
 
 
 def test_a_bad_file_is_refused_with_its_line(owner):

@@ -1,5 +1,5 @@
-from collections.abc import Collection
-from typing import Self
+from collections.abc import Collection, Iterator
+from typing import NamedTuple, Self
 
 import msgspec
 from django.conf import settings
@@ -85,14 +85,37 @@ class Corpus(models.Model):
         return Reading(self.format, self.documents(), language=self.language, credit=self.credit)
 
     def documents(self) -> list[Document]:
-        rows = self.texts.order_by("place").values_list("document", flat=True)
-        return [_DOCUMENT.decode(row) for row in rows.iterator()]
+        return list(StoredDocuments(self))
+
+    def streamed(self) -> "Streamed":
+        """What an export needs of a reading, with no more than a batch of texts in memory."""
+        return Streamed(StoredDocuments(self), self.language, self.credit)
 
     def documents_at(self, places: Collection[int]) -> dict[int, Document]:
         rows = self.texts.filter(place__in=places).order_by("place")
         return {
             place: _DOCUMENT.decode(row) for place, row in rows.values_list("place", "document")
         }
+
+
+class StoredDocuments:
+    """Each pass over them reads the database."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    def __len__(self) -> int:
+        return self._corpus.profile.texts
+
+    def __iter__(self) -> Iterator[Document]:
+        rows = self._corpus.texts.order_by("place").values_list("document", flat=True)
+        return map(_DOCUMENT.decode, rows.iterator())
+
+
+class Streamed(NamedTuple):
+    documents: StoredDocuments
+    language: str
+    credit: str
 
 
 class CorpusText(models.Model):

@@ -16,6 +16,8 @@ class Upload(models.Model):
     name = models.CharField(max_length=200)
     domain = models.CharField(max_length=100, blank=True)
     sample = models.CharField(max_length=30, blank=True)
+    # Whether it waits for the user to check and save it.
+    previewed = models.BooleanField(default=True)
 
     # How the user wants it read. What is empty is left to the reader.
     task = models.CharField(max_length=2, blank=True)

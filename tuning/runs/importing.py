@@ -48,7 +48,7 @@ def work(claim: Claim) -> None:
 
 
 def import_upload(upload: Upload, hold: Claim | Deadline) -> None:
-    """Leaves a preview or an error on the upload. An entry of the catalogue is saved at once."""
+    """Leaves a corpus or an error on the upload."""
     row = Upload.objects.filter(pk=upload.pk)
     with hold.writing():
         drop_preview(upload)
@@ -74,8 +74,9 @@ def import_upload(upload: Upload, hold: Claim | Deadline) -> None:
     )
     with hold.finishing():
         row.update(complete=True, table=reading.table, available=reading.available)
-        if upload.sample:
+        if not upload.previewed:
             Corpus.objects.filter(pk=corpus.pk).update(ready=True)
+            upload.parts.all().delete()
 
 
 def drop_preview(upload: Upload) -> None:

@@ -1,10 +1,8 @@
 """A user's own account."""
 
-from tempfile import TemporaryFile
-
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
@@ -16,6 +14,7 @@ from pta_site.accounts.links import set_password
 from pta_site.accounts.tokens import make_token
 from pta_site.models import ApiToken
 from tuning.views.navigation import UserRequest
+from tuning.views.report import attachment
 
 
 @never_cache
@@ -47,11 +46,9 @@ def change_password(request: UserRequest) -> HttpResponse:
 
 @require_GET
 @never_cache
-def export_data(request: UserRequest) -> FileResponse:
-    archive = TemporaryFile()  # noqa: SIM115 - the response closes it
-    own_data.export_data(request.user, archive)
-    archive.seek(0)
-    return FileResponse(archive, as_attachment=True, filename="pta-data.zip")
+def export_data(request: UserRequest) -> StreamingHttpResponse:
+    pieces = own_data.export_data(request.user)
+    return StreamingHttpResponse(pieces, "application/zip", headers=attachment("pta-data", "zip"))
 
 
 def delete_account(request: UserRequest) -> HttpResponse:

@@ -185,7 +185,7 @@ def test_the_template_can_be_uploaded_as_it_is(as_owner):
 
 
 def test_programs_import_files_without_a_preview(owner):
-    library.import_files(owner, [SimpleUploadedFile("a.csv", SHEET.encode())], name="A", domain="N")
+    uploads.import_files(owner, [SimpleUploadedFile("a.csv", SHEET.encode())], name="A", domain="N")
     with pytest.raises(UserError):
-        library.import_files(owner, [SimpleUploadedFile("b.csv", b"")], name="B", domain="N")
+        uploads.import_files(owner, [SimpleUploadedFile("b.csv", b"")], name="B", domain="N")
     assert Corpus.objects.get().profile.labels == 3

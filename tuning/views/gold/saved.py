@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET
 
 from tuning import deleting, uploads
 from tuning.gold.export import EXPORTS
+from tuning.library import exported
 from tuning.models.corpus import Corpus
 from tuning.views.gold.contents import contents
 from tuning.views.gold.forms import DetailsForm
@@ -56,7 +57,7 @@ def download(request: UserRequest, corpus_id: int, key: str) -> StreamingHttpRes
         raise Http404
     export = EXPORTS[key]
     return StreamingHttpResponse(
-        export.write(corpus.reading()),
+        exported(corpus, key),
         content_type=f"{export.media_type}; charset=utf-8",
         headers=attachment(str(corpus), export.extension),
     )
