@@ -1,5 +1,6 @@
 """Try it: one text at the default settings and at others, side by side."""
 
+import re
 from collections.abc import Sequence
 from time import monotonic
 from typing import Any, NamedTuple
@@ -51,9 +52,9 @@ def page(request: UserRequest) -> HttpResponse:
     current = list(saved.filter(current=True))
     kind, _, name = request.GET.get("what", "").partition(":")
     entry = endpoint = None
-    if kind == "saved" and name.isdecimal():
+    if kind == "saved" and re.fullmatch(r"[0-9]{1,18}", name):
         entry = get_object_or_404(saved, pk=name)
-    elif kind == "annotator":
+    elif kind == "annotator" and name.isprintable():
         endpoint = get_object_or_404(endpoints, name=name)
     elif current:
         entry = current[0]

@@ -1,0 +1,61 @@
+"""Every page in Chromium, with all its folded parts open."""
+
+from axe_playwright_python.base import AXE_FILE_PATH
+
+from tests.walk.addresses import addresses
+from tests.walk.visitor import Visitor
+
+PHONE = {"width": 360, "height": 740}
+UNFOLD = "document.querySelectorAll('details').forEach(part => part.open = true)"
+DRAWN = "[...document.querySelectorAll('.plot')].every(plot => plot.querySelector('.main-svg'))"
+AXE = """async (only) => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], ...only });
+  return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id} at ${nodes.map(({ target }) => target).slice(0, 5)}`);
+}"""
+# Colours are all that dark mode changes.
+COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}
+
+
+def test_every_page_is_accessible_fits_a_phone_and_runs_cleanly(
+    transactional_db, things, owner, admin, page, live_server
+):
+    faults = []
+    page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
+    page.on("console", lambda said: said.type == "error" and faults.append(f"{page.url}: {said}"))
+    page.add_init_script(path=AXE_FILE_PATH)
+    page.set_viewport_size(PHONE)
+    visitors = {False: Visitor(owner), True: Visitor(admin)}
+    seen = []
+    for address in addresses(things):
+        visitor = visitors[address.for_admins]
+        if _is_page(visitor.get(address.path)):
+            cookies = {} if address.public else visitor.cookies
+            page.context.clear_cookies()
+            page.context.add_cookies(
+                [{"name": name, "value": cookies[name], "url": live_server.url} for name in cookies]
+            )
+            page.goto(live_server.url + address.path)
+            faults += [f"{address.path}: {fault}" for fault in _faults_of(page)]
+            seen.append(address.name)
+    page.goto("about:blank")
+    assert not faults, "\n".join(faults)
+    assert {"home", "run", "shared-comparison", "endpoint", "openapi-view"} <= set(seen)
+
+
+def _is_page(response):
+    whole = response.status_code == 200 and response.body.lstrip()[:9].lower() == "<!doctype"
+    return whole and "Content-Disposition" not in response
+
+
+def _faults_of(page):
+    page.wait_for_selector("main > :not(.swagger-ui), .opblock")
+    page.evaluate(UNFOLD)
+    while not page.evaluate(DRAWN):
+        page.wait_for_timeout(50)
+    if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
+        yield f"it is {width} pixels wide"
+    yield from page.evaluate(AXE, {})
+    page.emulate_media(color_scheme="dark")
+    yield from (f"in the dark, {fault}" for fault in page.evaluate(AXE, COLOURS))
+    page.emulate_media(color_scheme="light")
