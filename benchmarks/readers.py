@@ -1,13 +1,12 @@
 """Each reader at a usual size and at ten times that, then on as many texts as wiki-annot30 has.
 
-python -m benchmarks.readers
+python -m benchmarks.readers  (on Linux)
 
 The texts are the Wikipedia sample's, repeated and numbered so that all differ. Each reading runs in
 a process of its own: its time is CPU time, and its memory is the growth of the peak resident size.
 """
 
 import re
-import resource
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from multiprocessing import get_context
@@ -39,7 +38,8 @@ def write(name, count, folder):
 
 
 def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    # getrusage would start from the parent's peak.
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3
 
 
 def timed(folder):
@@ -50,7 +50,7 @@ def timed(folder):
 
 
 def apart(function, *arguments):
-    with ProcessPoolExecutor(1, get_context("fork")) as pool:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
 

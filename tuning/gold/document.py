@@ -1,5 +1,8 @@
 """Labelled texts, as every reader gives them: gold standards and annotator outputs alike."""
 
+from collections.abc import Iterator
+from typing import Protocol
+
 from msgspec import Struct
 
 from annotators.annotation import Annotation
@@ -63,3 +66,24 @@ class Reading(Struct, frozen=True):
     available: int | None = None
     # How a spreadsheet's columns were understood.
     table: Table | None = None
+
+
+class Documents(Protocol):
+    """Texts that can be gone through several times, from memory or from the database."""
+
+    def __iter__(self) -> Iterator[Document]: ...
+
+    def __len__(self) -> int: ...
+
+
+class Texts(Protocol):
+    """As much of a `Reading` as an export needs."""
+
+    @property
+    def documents(self) -> Documents: ...
+
+    @property
+    def language(self) -> str: ...
+
+    @property
+    def credit(self) -> str: ...

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from annotators.entities import NIL, entity_key, split_key, title_url
 from annotators.nif import NIF_PREFIXES, nif_text
-from tuning.gold.document import SCORE, Document, Label, Reading
+from tuning.gold.document import SCORE, Documents, Label, Texts
 from tuning.gold.formats import pta
 from tuning.gold.formats.cells import NOTHING
 from tuning.gold.formats.nif import NAMED, UNNAMED
@@ -33,15 +33,15 @@ class Export(NamedTuple):
     title: str
     extension: str
     media_type: str
-    write: Callable[[Reading], Iterator[str]]
+    write: Callable[[Texts], Iterator[str]]
     losses: tuple[str, ...] = ()
 
-    def leaves_out(self, reading: Reading) -> list[str]:
-        counts = _count_losses(reading.documents) if self.losses else Counter()
+    def leaves_out(self, texts: Texts) -> list[str]:
+        counts = _count_losses(texts.documents) if self.losses else Counter()
         return [f"{_LOSSES[loss]}: {counts[loss]:,}." for loss in self.losses if counts[loss]]
 
 
-def _count_losses(documents: list[Document]) -> Counter[str]:
+def _count_losses(documents: Documents) -> Counter[str]:
     counts: Counter[str] = Counter(ids=len(documents) * _needs_numbers(documents))
     for document in documents:
         counts["range"] += document.labelled_range is not None
@@ -58,22 +58,22 @@ def _count_losses(documents: list[Document]) -> Counter[str]:
     return counts
 
 
-def _needs_numbers(documents: list[Document]) -> bool:
+def _needs_numbers(documents: Documents) -> bool:
     """Whether rows of different texts could not be told apart."""
     return len({d.id or d.text.strip() for d in documents} - {""}) < len(documents)
 
 
-def _rows(reading: Reading) -> Iterator[Sequence[object]]:
+def _rows(texts: Texts) -> Iterator[Sequence[object]]:
     yield _HEADER.split(",")
-    numbered = _needs_numbers(reading.documents)
-    for number, document in enumerate(reading.documents, 1):
+    numbered = _needs_numbers(texts.documents)
+    for number, document in enumerate(texts.documents, 1):
         name = number if numbered else document.id
         text = document.text if document.has_text else None
         labels = [label for label in document.labels if label.parent is None]
         if not labels:
             yield name, text, *[None] * 7, document.article
         for label in labels:
-            entity = label.entity and _entity(label.entity, reading.language)
+            entity = label.entity and _entity(label.entity, texts.language)
             verdict = "incorrect" if label.incorrect else "correct"
             facts = (label.start, label.end, label.mention, entity, verdict)
             yield name, text, *facts, label.scores.get(SCORE), label.type, document.article
@@ -91,15 +91,15 @@ def _entity(entity: str, language: str) -> str:
     return entity
 
 
-def _nif(reading: Reading) -> Iterator[str]:
+def _nif(texts: Texts) -> Iterator[str]:
     yield NIF_PREFIXES
-    numbered = _needs_numbers(reading.documents)
-    for number, document in enumerate(reading.documents, 1):
+    numbered = _needs_numbers(texts.documents)
+    for number, document in enumerate(texts.documents, 1):
         name = str(number) if numbered else document.id
         uri = NAMED + quote(name, safe="") if name else f"{UNNAMED}{number}"
         if document.has_text:
             labels = [label for label in document.labels if _fits_nif(label)]
-            yield nif_text(uri, document.text, labels, reading.language)
+            yield nif_text(uri, document.text, labels, texts.language)
 
 
 def _fits_nif(label: Label) -> bool:
@@ -114,7 +114,7 @@ EXPORTS = {
         "CSV",
         "csv",
         "text/csv",
-        lambda reading: csv_lines(_rows(reading)),
+        lambda texts: csv_lines(_rows(texts)),
         (*_BOTH, "stemmed", "spacing"),
     ),
     "nif": Export(

@@ -99,13 +99,27 @@ class _Watched(io.BytesIO):
         return super().read1(size)
 
 
-def collect(paths: Sequence[Path]) -> list[File]:
+class TooMuch(UserError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"This is {what}, which is PTA's limit. Use a part of it.")
+
+
+def unpacks_within(paths: Sequence[Path], size: int) -> bool:
+    """Whether archives hold at most that many bytes. Damage is left for reading to report."""
+    try:
+        collect(paths, size)
+    except UserError as error:
+        return not isinstance(error, TooMuch)
+    return True
+
+
+def collect(paths: Sequence[Path], most_unpacked: int | None = None) -> list[File]:
     """Every file, in the order of their names. Archives are unpacked in memory only."""
     try:
         found = [pair for path in paths for pair in _walk(path)]
         if sum(path.stat().st_size for _, path in found) > limits.MAX_BYTES:
-            raise _too_much(f"larger than {limits.MAX_BYTES // limits.MB:,} MB")
-        unpacker = _Unpacker()
+            raise TooMuch(f"larger than {limits.MAX_BYTES // limits.MB:,} MB")
+        unpacker = _Unpacker(most_unpacked or limits.MAX_UNPACKED_BYTES)
         files = [file for name, path in found for file in unpacker.open(name, path.read_bytes())]
     except OSError as error:
         raise UserError(f"{error.filename} cannot be read: {error.strerror}.") from error
@@ -120,20 +134,17 @@ def _walk(path: Path) -> Iterator[tuple[str, Path]]:
         return
     for count, inner in enumerate(path.rglob("*"), 1):
         if count > limits.MAX_FILES:
-            raise _too_much(f"more than {limits.MAX_FILES:,} files")
+            raise TooMuch(f"more than {limits.MAX_FILES:,} files")
         name = inner.relative_to(path).as_posix()
         if not _LITTER.search(name) and inner.is_file():
             yield name, inner
 
 
-def _too_much(what: str) -> UserError:
-    return UserError(f"This is {what}, which is PTA's limit. Use a part of it.")
-
-
 class _Unpacker:
     """Holds all archives together to the limits, by the sizes they declare where they do."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int) -> None:
+        self.most = most
         self.size = self.count = 0
 
     def open(self, name: str, data: bytes, depth: int = 0) -> list[File]:
@@ -191,10 +202,10 @@ class _Unpacker:
     def _charge(self, size: int, count: int) -> None:
         self.size += size
         self.count += count
-        if self.size > limits.MAX_UNPACKED_BYTES:
-            raise _too_much(f"larger than {limits.MAX_UNPACKED_BYTES // limits.MB:,} MB unpacked")
+        if self.size > self.most:
+            raise TooMuch(f"larger than {self.most // limits.MB:,} MB unpacked")
         if self.count > limits.MAX_FILES:
-            raise _too_much(f"more than {limits.MAX_FILES:,} files")
+            raise TooMuch(f"more than {limits.MAX_FILES:,} files")
 
 
 def _is_tar(data: bytes) -> bool:

@@ -127,6 +127,8 @@ class RecordedOutput(Annotator):
         self.scheme = cast(Scheme, naming.partition("|")[0]) if naming else None
         self.task = profile.task
         paired = pair_outputs(gold, output) if gold else []
+        # Equal texts may have different answers, which a call, by its text, cannot tell apart.
+        self.by_place = [one.labels if one else Rejection(MISSING) for one in paired]
         self._replies = {one.text: one.labels for one in reversed(paired) if one}
 
     def annotate(self, text: str, request: Settings) -> Reply:

@@ -55,8 +55,12 @@ class Profile(Struct, frozen=True):
     @property
     def knowledge_bases(self) -> list[str]:
         """How entities are named, in plain words, the commonest first."""
-        pairs = (naming.split("|") for naming, _ in Counter(self.namings).most_common())
-        return [_KNOWLEDGE_BASES[scheme].format(language) for scheme, language in pairs]
+        return [knowledge_base(naming) for naming, _ in Counter(self.namings).most_common()]
+
+
+def knowledge_base(naming: str) -> str:
+    scheme, language = naming.split("|")
+    return _KNOWLEDGE_BASES[scheme].format(language)
 
 
 def profile(documents: Iterable[Document], language: str = "en") -> Profile:

@@ -10,6 +10,7 @@ from annotators.errors import UserError
 from tests.tuning.gold.found import links, notes
 from tests.tuning.gold.samples import DOCUMENTS, WRITERS, save, zipped
 from tuning.gold import limits
+from tuning.gold.files import unpacks_within
 from tuning.gold.read import read, read_source
 
 CSV = "text,mention,entity\nThe café “Zürich”.,Zürich,Zürich\n"
@@ -52,6 +53,11 @@ def test_half_an_archive_is_refused(reading, pack):
     data = pack(CSV.encode() + str(list(range(5_000))).encode())
     with pytest.raises(UserError, match="damaged, incomplete"):
         reading({"download": data[: len(data) // 2]})
+
+
+def test_the_unpacked_size_can_be_asked_before_reading(tmp_path):
+    paths = [save(tmp_path, {"all.zip": zipped({"gold.csv": "a" * 1_000})})]
+    assert (unpacks_within(paths, 999), unpacks_within(paths, 1_000)) == (False, True)
 
 
 def test_too_large_a_file_is_refused_unread(tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import UNSET, Raw, Struct, UnsetType, json
 
 from tuning.gold.batch import Batch, Entry, Format, quoted, refusal
-from tuning.gold.document import SCORE, Document, Label, Reading, missing_text
+from tuning.gold.document import SCORE, Document, Label, Texts, missing_text
 from tuning.gold.files import File
 from tuning.gold.formats.records import Id, has, is_json, records, text_id
 from tuning.gold.names import LANGUAGE
@@ -88,16 +88,16 @@ def _unknown_fields(file: File) -> str:
     return ", ".join(map(quoted, sorted(fields - set(Mark.__struct_fields__))[:10]))
 
 
-def write(reading: Reading) -> Iterator[str]:
-    for number, document in enumerate(reading.documents):
+def write(texts: Texts) -> Iterator[str]:
+    for number, document in enumerate(texts.documents):
         line = Line(
             id=document.id,
             text=document.text if document.has_text else None,
             annotations=list(map(_mark, document.labels)),
             article=document.article,
             labelled_range=document.labelled_range,
-            language=None if reading.language == "en" else reading.language,
-            credit="" if number else reading.credit,
+            language=None if texts.language == "en" else texts.language,
+            credit="" if number else texts.credit,
         )
         yield _LINE_BREAKS.sub(_escape, json.encode(line).decode()) + "\n"
 

@@ -31,7 +31,7 @@ class Text(Struct, gc=False):
 
 
 # By id, or by text where a row has no id.
-Texts = dict[tuple[str | None, str], Text]
+Gathered = dict[tuple[str | None, str], Text]
 
 
 def has_header(file: File) -> bool:
@@ -77,7 +77,7 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
 
 def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entry]:
     roles = layout.table.columns.roles
-    texts: Texts = {}
+    texts: Gathered = {}
     current = None
     lists = ListColumns(layout)
     verdicts: dict[str, str] = {}
@@ -103,7 +103,7 @@ def _entries(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Entr
     yield from _finished(texts, layout, batch)
 
 
-def _finished(texts: Texts, layout: Layout, batch: Batch) -> Iterator[Entry]:
+def _finished(texts: Gathered, layout: Layout, batch: Batch) -> Iterator[Entry]:
     if layout.id_may_number_rows and (joined := _joined(texts)):
         batch.note(layout.name, "The column id was not used: it numbers rows, not texts.")
         texts = joined
@@ -119,11 +119,11 @@ def _finished(texts: Texts, layout: Layout, batch: Batch) -> Iterator[Entry]:
         yield Entry(one.place, Document(text, tuple(one.labels), one.id, one.article), one.places)
 
 
-def _joined(texts: Texts) -> Texts | None:
+def _joined(texts: Gathered) -> Gathered | None:
     """By text alone, if each id has one label and a text has other labels under another id."""
     if any(len(one.labels) > 1 or not one.bare for one in texts.values()):
         return None
-    joined: Texts = {}
+    joined: Gathered = {}
     for one in texts.values():
         blank = replace(one, id=None, labels=[], places=[])
         first = joined.setdefault((None, one.bare), blank)
@@ -159,7 +159,7 @@ def _check_width(place: str, row: list[str], width: int) -> None:
 def _text_of(
     values: dict[str, str],
     place: str,
-    texts: Texts,
+    texts: Gathered,
     above: Text | None,
 ) -> Text:
     """The text that a row belongs to. Without text and id, that is the one above it."""
