@@ -11,6 +11,7 @@ from annotators.local.wiki_linker import WikiLinker
 from annotators.wikipedia.directories import Directory, largest_index, live_directory
 
 # A rarer way of naming, such as the title "Q65" among titles, is no reason to refuse.
+# Scoring tells of those that no look-up could bring into line.
 MIN_SHARE = 0.1
 SCHEMES = {
     "title": "Wikipedia titles",
@@ -46,7 +47,7 @@ def common_naming(sides: Sequence[Side], language: str = "en") -> Resolve:
     namings = [_naming(found) for found in counts]
     _refuse_strangers(namings)
     schemes = {scheme for naming in namings for scheme in naming.schemes} - {"uri"}
-    if schemes <= {"wikidata"}:
+    if all(kind.startswith(("wikidata", "uri")) for found in counts for kind in found):
         return resolve_nothing
     language = next((naming.language for naming in namings if naming.language), language)
     if live := live_directory(language):

@@ -69,6 +69,8 @@ def command(
             f"Not scored, because the output lacks them: {len(missing):,} of "
             f"{len(outputs):,} texts ({names})."
         )
+    for note in result.notes:
+        print_note(note)
     (print_json if as_json else _print)(result)
 
 

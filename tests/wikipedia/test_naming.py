@@ -141,6 +141,11 @@ def test_sides_of_one_naming_need_no_setting_up(known_wiki, sides):
     assert not known_wiki.requests
 
 
+def test_a_few_titles_among_wikidata_ids_are_looked_up_where_that_is_allowed(live_wiki):
+    sides = [side(*(f"Q{number}" for number in range(10)), "Hg"), side("Q925")]
+    assert resolved(sides, "Hg", "Q925") == [ELEMENT, ELEMENT]
+
+
 def test_the_default_linker_brings_its_own_redirects():
     sides = [side("A"), WikiLinker()]
     assert resolved(sides, "AynRand") == [entity_key("Ayn Rand")]

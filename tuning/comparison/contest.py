@@ -12,7 +12,7 @@ from annotators.local.wiki_linker import caveat
 from annotators.parameters import Settings, defaults, request_values
 from tuning.comparison.analysis import analyse
 from tuning.comparison.findings import GoldFindings, Showing, StepName
-from tuning.comparison.plan import Entrant, Gold, Plan
+from tuning.comparison.plan import Entrant, Gold, Plan, Supply
 from tuning.comparison.state import Done, Tuned
 from tuning.comparison.steps import main_step, step_modes
 from tuning.comparison.tallies import Answer, curve, tally
@@ -22,6 +22,7 @@ from tuning.gold.outputs import RecordedOutput
 from tuning.scoring.counts import ANNOTATIONS, Counts
 from tuning.scoring.measures import f_score
 from tuning.scoring.modes import LINKING, Matching, Mode
+from tuning.scoring.namings import Namings
 from tuning.search.result import Fold
 from tuning.search.tune import OnStep, Problem, tune
 
@@ -51,9 +52,9 @@ class Contest:
             self.notes.append(f"Only spotting is compared. {error}")
 
         texts = self.texts
-        for system, (annotator, fetch) in gold.supplies.items():
+        for system, (annotator, _) in gold.supplies.items():
             if isinstance(annotator, RecordedOutput):
-                replies = fetch([Call({}, texts.documents[place].text) for place in texts.places])
+                replies = [annotator.by_place[place] for place in texts.places]
                 texts.leave_out_rejected(texts.places, replies, f"missing from {system}")
         self._covered = texts.places
         for entrant in plan.entrants:
@@ -97,24 +98,19 @@ class Contest:
 
     def ask(self, entrant: Entrant, report: Report) -> None:
         """A text that was held out of a fold gets that fold's settings."""
-        annotator, fetch = self.gold.supplies[entrant.system]
+        supply = self.gold.supplies[entrant.system]
         places, usual = self.texts.places, self._settings(entrant)
         of_fold = {
             p: fold.recommended for fold in self._tuned[entrant.name].folds for p in fold.texts
         }
-        calls = [
-            Call(
-                request_values(annotator.parameters, of_fold.get(p, usual)), self._resolved[p].text
-            )
-            for p in places
-        ]
         replies: list[Reply | Rejection] = []
-        for first in range(0, len(calls), BATCH):
-            report(first / len(calls))
-            replies += fetch(calls[first : first + BATCH])
+        for first in range(0, len(places), BATCH):
+            report(first / len(places))
+            batch = {place: of_fold.get(place, usual) for place in places[first : first + BATCH]}
+            replies += self._replies(supply, batch)
         self.texts.leave_out_rejected(places, replies, f"refused by {entrant.system}")
         given = [reply for reply in replies if not isinstance(reply, Rejection)]
-        resolved = renamed(given, self.resolve, annotator.language)
+        resolved = renamed(given, self.resolve, supply.annotator.language)
         self._answers[entrant.name] = {
             place: Answer(reply, of_fold.get(place, usual))
             for place, reply in zip(self.texts.places, resolved, strict=True)
@@ -125,11 +121,13 @@ class Contest:
         documents = [self._resolved[place] for place in places]
         tallies: dict[StepName, dict[str, Counts]] = defaultdict(dict)
         showings, kept, modes = {}, {}, {}
+        namings = Namings(self.matching)
         for number, entrant in enumerate(self.plan.entrants):
             report(number / len(self.plan.entrants))
             name, annotator = entrant.name, gold.supplies[entrant.system].annotator
             answers = [self._answers[name][place] for place in places]
             kept[name] = [annotator.keep(*answer) for answer in answers]
+            namings.add((one.labels for one in documents), kept[name])
             for step, mode in step_modes(self.matching.mode, gold.profile, annotator).items():
                 if self.linking or step == main:
                     modes[step], matching = mode, replace(self.matching, mode=mode)
@@ -151,7 +149,7 @@ class Contest:
             scored=len(places),
             independent=len(set(groups.tolist())),
             left_out=self.texts.left_out,
-            notes=self.notes,
+            notes=[*self.notes, *namings.notes()],
             showings=showings,
             steps={step: analyse(step, modes[step], tallies[step], groups) for step in modes},
         )
@@ -163,6 +161,18 @@ class Contest:
             outlines=[Document(text_digest(one.text), article=one.article) for one in documents],
             f1=[f_score(counts).tolist() for counts in tallies[main].values()],
             spotting=[one.tolist() for one in spotting.values() if len(spotting) == len(kept)],
+        )
+
+    def _replies(self, supply: Supply, settings: dict[int, Settings]) -> list[Reply | Rejection]:
+        """For the texts at these places, each at its own settings."""
+        annotator, texts = supply.annotator, self.texts.documents
+        if isinstance(annotator, RecordedOutput):
+            return [annotator.by_place[place] for place in settings]
+        return supply.fetch(
+            [
+                Call(request_values(annotator.parameters, own), texts[place].text)
+                for place, own in settings.items()
+            ]
         )
 
     def _settings(self, entrant: Entrant) -> Settings:

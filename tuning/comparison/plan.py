@@ -29,7 +29,7 @@ class Entrant(Struct, frozen=True):
     system: str
     kind: Kind = "default"
     saved: Settings = {}
-    # Digests of the texts that shaped `saved`.
+    # Traces of the texts and articles that shaped `saved`.
     shaped_by: list[str] = []
 
 

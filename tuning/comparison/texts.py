@@ -1,14 +1,14 @@
 """The texts of one gold standard that all entrants are scored on, and why not the others."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from annotators.annotation import Rejection, Reply, text_digest
+from annotators.annotation import Rejection, Reply
 from annotators.errors import UserError
 from tuning.comparison.findings import LeftOut
 from tuning.comparison.plan import Gold
-from tuning.scoring.groups import group_ids
+from tuning.scoring.groups import group_ids, traced_groups
 
 NAMED_PLACES = 20
 
@@ -22,12 +22,10 @@ class Texts:
         self.groups = group_ids(self.documents)
         self.left_out: list[LeftOut] = []
 
-    def related_to(self, digests: Iterable[str]) -> set[int]:
-        """The texts with these digests, and the other fragments of their articles."""
-        if not (wanted := set(digests)):
-            return set()
-        named = [text_digest(document.text) in wanted for document in self.documents]
-        return set(np.flatnonzero(np.isin(self.groups, self.groups[named])).tolist())
+    def related_to(self, traces: Collection[str]) -> set[int]:
+        """The texts with these traces, and the other fragments of their articles."""
+        related = traced_groups(self.documents, self.groups, traces)
+        return set(np.flatnonzero(np.isin(self.groups, related)).tolist())
 
     def leave_out(
         self, places: Collection[int], reason: str, advice: str, detail: str = ""

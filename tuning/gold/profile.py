@@ -47,6 +47,10 @@ class Profile(Struct, frozen=True):
         return sum(self.namings.values())
 
     @property
+    def has_offsets(self) -> bool:
+        return 2 * self.with_offsets >= self.labels > 0
+
+    @property
     def task(self) -> Task:
         if self.with_entities or not self.labels:
             return "SA"

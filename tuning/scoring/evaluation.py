@@ -14,6 +14,7 @@ from tuning.gold.document import SCORE, Document
 from tuning.scoring.counts import ANNOTATIONS, GOLD, KNOWN_MISTAKES, MATCHED, count
 from tuning.scoring.measures import Scores, macro, micro
 from tuning.scoring.modes import LINKING, Matching, Mode
+from tuning.scoring.namings import Namings
 
 
 class Evaluation(Struct, frozen=True):
@@ -29,6 +30,8 @@ class Evaluation(Struct, frozen=True):
     texts: int
     # Texts that the output has no answer for, and that are not scored: by id, or else by number.
     missing: list[str]
+    # Limits of these scores, as sentences.
+    notes: list[str]
 
 
 def evaluate(
@@ -53,6 +56,8 @@ def evaluate(
             replace(t, labels=tuple(own)) for t, own in zip(documents, labels, strict=True)
         ]
         answers = renamed(answers, resolve, matching.language)
+    namings = Namings(matching)
+    namings.add((text.labels for text in documents), answers)
     counts = np.array([count(*pair, matching) for pair in zip(documents, answers, strict=True)])
     total = counts.sum(axis=0).tolist()
     return Evaluation(
@@ -66,6 +71,7 @@ def evaluate(
         whole_words=matching.whole_words,
         texts=len(pairs),
         missing=[gold[p].id or f"text {p + 1}" for p, output in enumerate(outputs) if not output],
+        notes=namings.notes(),
     )
 
 

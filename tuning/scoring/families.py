@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from annotators.entities import NIL
 from tuning.gold.document import Label
-from tuning.scoring.keys import Key, Span, span_of
+from tuning.scoring.keys import Key, Span, is_part
 
 
 class Member(NamedTuple):
@@ -36,8 +36,7 @@ def families_of(labels: Sequence[Label], keys: Sequence[Key]) -> dict[int, Membe
         alternatives: list[Member] = []
         parts: list[Member] = []
         for child in children.get(place, ()):
-            same_words = span_of(labels[child]) in (None, span_of(labels[place]))
-            (alternatives if same_words else parts).append(member(child))
+            (parts if is_part(labels[child], labels[place]) else alternatives).append(member(child))
         optional = labels[place].optional
         return Member(keys[place], optional, tuple(sorted(alternatives)), tuple(sorted(parts)))
 

@@ -1,10 +1,11 @@
 """Texts that are not independent, and so are split and resampled together."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from annotators.annotation import text_digest
 from tuning.gold.document import Document
 
 
@@ -26,3 +27,22 @@ def group_ids(documents: Sequence[Document]) -> NDArray[np.intp]:
             one, other = leader(place), leader(articles.setdefault(document.article, place))
             leaders[max(one, other)] = min(one, other)
     return np.unique([leader(place) for place in range(len(documents))], return_inverse=True)[1]
+
+
+def traces(documents: Iterable[Document]) -> set[str]:
+    """Digests by which any gold standard's copies of these texts and articles are recognised."""
+    found = set()
+    for document in documents:
+        # Formats space a text differently. Without spaces, it never reads as an article's line.
+        found.add(text_digest("".join(document.text.split())))
+        if document.article:
+            found.add(text_digest(f"article {document.article}"))
+    return found
+
+
+def traced_groups(
+    documents: Sequence[Document], groups: NDArray[np.intp], known: Collection[str]
+) -> NDArray[np.intp]:
+    """The groups that hold a text or an article with one of the `known` traces."""
+    wanted = frozenset(known)
+    return groups[[bool(wanted and wanted & traces([one])) for one in documents]]

@@ -77,6 +77,11 @@ def span_of(item: Annotation) -> Span | None:
     return None if item.start is None or item.end is None else (item.start, item.end)
 
 
+def is_part(child: Label, parent: Label) -> bool:
+    """Rather than an alternative for the same words."""
+    return span_of(child) not in (None, span_of(parent))
+
+
 def overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 

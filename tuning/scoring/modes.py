@@ -80,7 +80,7 @@ def _gives(side: Annotator | Profile) -> tuple[bool, bool, bool]:
     if isinstance(side, Annotator):
         return side.gives_offsets, side.scheme is not None, True
     return (
-        2 * side.with_offsets >= side.labels,
+        side.has_offsets or not side.labels,
         side.with_entities > 0 or not side.labels,
         2 * side.with_mentions >= side.labels,
     )

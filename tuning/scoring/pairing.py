@@ -51,7 +51,7 @@ def verdicts(
             result.append(Verdict("ignored", key, annotation, None))
         elif gold.correct.agreeing(key):
             result.append(Verdict("repeated", key, annotation, None))
-        elif near := next((k for k in missed if _same_words(keys, annotation, labels[k])), None):
+        elif near := next((k for k in missed if share_words(keys, annotation, labels[k])), None):
             explained.add(near)
             linked_alike = not keys.linking or near[0].split("\n")[0] == key[0].split("\n")[0]
             kind: Kind = "boundary" if linked_alike else "wrong"
@@ -86,7 +86,7 @@ def _entities_by_phrase(keys: Sequence[Key]) -> dict[str, set[str]]:
     return entities
 
 
-def _same_words(keys: Keys, annotation: Annotation, label: Label) -> bool:
+def share_words(keys: Keys, annotation: Annotation, label: Label) -> bool:
     one, other = span_of(annotation), span_of(label)
     if one and other:
         return overlap(one, other)

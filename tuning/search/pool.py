@@ -11,6 +11,7 @@ from annotators.entities import renamed
 from annotators.errors import UserError
 from tuning.gold.document import Document
 from tuning.scoring.counts import Counts, Prepared, count_all, prepare
+from tuning.scoring.namings import Namings
 from tuning.search.problem import Problem
 from tuning.search.space import Config, Genes, Space
 
@@ -37,6 +38,7 @@ class Pool:
         self.space = space
         self.calls = 0
         self.refused: dict[int, str] = {}
+        self.namings = Namings(problem.matching)
         firsts: dict[str, int] = {}
         self._first = [firsts.setdefault(d.text, i) for i, d in enumerate(problem.documents)]
         self._repeated = {first for place, first in enumerate(self._first) if first != place}
@@ -138,7 +140,9 @@ class Pool:
         problem, language = self.problem, self.problem.matching.language
         self._resolve_labels(place for _, place in pairs)
         replies = [self._replies[request, self._first[place]] for request, place in pairs]
-        for pair, reply in zip(pairs, renamed(replies, problem.resolve, language), strict=True):
+        resolved = renamed(replies, problem.resolve, language)
+        self.namings.add((self._documents[place].labels for _, place in pairs), resolved)
+        for pair, reply in zip(pairs, resolved, strict=True):
             self._prepared[pair] = prepare(
                 self._documents[pair[1]], reply, problem.matching, self.space.filter_parameters
             )

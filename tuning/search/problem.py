@@ -17,5 +17,5 @@ class Problem(Struct, frozen=True):
     matching: Matching
     fetch: Fetch
     resolve: Resolve = resolve_nothing
-    # Digests of the texts that shaped the recommendation to start from.
+    # Traces of the texts and articles that shaped the recommendation to start from.
     inherited: frozenset[str] = frozenset()

@@ -103,7 +103,7 @@ class Result(Struct, frozen=True):
     two_class: bool
     # One fold, or five where the texts are few.
     folds: list[Fold]
-    # Digests of the texts that shaped the recommendation, inherited ones too.
+    # Traces of the texts and articles that shaped the recommendation, inherited ones too.
     shaped_by: list[str]
     # How many of this gold standard's texts the search used.
     tuning_texts: int

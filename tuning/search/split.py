@@ -6,10 +6,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from annotators.annotation import text_digest
 from annotators.errors import UserError
 from tuning.gold.document import Document
-from tuning.scoring.groups import group_ids
+from tuning.scoring.groups import group_ids, traced_groups
 
 Ints = NDArray[np.int64]
 
@@ -53,8 +52,7 @@ def split_texts(documents: Sequence[Document], inherited: frozenset[str], seed: 
     random = np.random.default_rng(seed)
     order, free = random.permutation(len(documents)), random.permutation(len(sizes))
     if inherited:
-        seen = [text_digest(document.text) in inherited for document in documents]
-        free = free[~np.isin(free, groups[seen])]
+        free = free[~np.isin(free, traced_groups(documents, groups, inherited))]
     if not len(free):
         raise UserError(
             "Every text here, or its article, has already shaped the recommendation that you "

@@ -5,8 +5,8 @@ from hashlib import blake2b
 
 from msgspec import Struct, field, json
 
-from annotators.annotation import text_digest
 from annotators.errors import UserError
+from tuning.scoring.groups import traces
 from tuning.search.budget import estimate_calls
 from tuning.search.checks import check, check_options
 from tuning.search.frugal import FrugalSearch
@@ -103,7 +103,7 @@ class Run:
         self._save("Scoring held-out texts")
         self._buy(held_out_pairs(plan, saved.choices), "Scoring held-out texts")
         held_out, choice = HeldOut(plan, pool, saved.choices), saved.choices[0]
-        digests = {text_digest(pool.problem.documents[i].text) for i in saved.tuning_texts}
+        digests = traces(pool.problem.documents[i] for i in saved.tuning_texts)
         left_out = pool.left_out()
         return Result(
             calls=Calls(saved.search_calls, pool.calls - saved.search_calls),
@@ -120,7 +120,7 @@ class Run:
             shaped_by=sorted(digests | pool.problem.inherited),
             tuning_texts=len(saved.tuning_texts),
             left_out=left_out,
-            notes=list(notes(plan, choice, held_out, len(left_out))),
+            notes=[*notes(plan, choice, held_out, len(left_out)), *pool.namings.notes()],
         )
 
     def _buy(self, pairs: Sequence[Pair], phase: str) -> None:

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from annotators.annotation import Rejection, text_digest
+from annotators.annotation import Rejection
 from annotators.errors import UserError
 from annotators.local.rake import Rake
 from annotators.wikipedia.naming import common_naming
@@ -14,6 +14,7 @@ from tuning.comparison.systems import recorded, systems
 from tuning.gold.document import Document, Label
 from tuning.gold.profile import profile
 from tuning.gold.read import read
+from tuning.scoring.groups import traces
 from tuning.search.split import split_texts
 
 pytestmark = pytest.mark.django_db
@@ -148,14 +149,15 @@ def test_saved_settings_are_not_scored_on_their_texts_or_on_those_articles():
     reading = with_documents(
         reading, (replace(d, article=str(n // 4)) for n, d in enumerate(reading.documents))
     )
-    digests = [text_digest(document.text) for document in reading.documents]
-    saved = Entrant("saved", "noisy", "saved", {"threshold": 0.5}, [digests[5]])
+    # From another gold standard: a text that is only spaced otherwise, and another fragment.
+    tuned_on = [Document(reading.documents[5].text.replace(" ", "\n")), Document("x", article="4")]
+    saved = Entrant("saved", "noisy", "saved", {"threshold": 0.5}, sorted(traces(tuned_on)))
     gold = gold_with(reading, noisy=noisy(reading))
     findings = compare(gold, more=[saved], watcher=notes)
-    assert notes.places == [set(range(20)) - {4, 5, 6, 7}] * 2
+    assert notes.places == [set(range(16)) - {4, 5, 6, 7}] * 2
     assert (findings.overall[0].name, findings.overall[0].value) == ("saved", 1)
     with pytest.raises(UserError, match=r"No text of “News” is left.*tuned now"):
-        compare(gold, more=[replace(saved, shaped_by=digests)])
+        compare(gold, more=[replace(saved, shaped_by=sorted(traces(reading.documents)))])
 
 
 @pytest.mark.parametrize("texts", [30, 160])
@@ -280,3 +282,21 @@ def test_the_curve_of_wat_on_kore50_passes_by_its_published_score(shared):
     published = pytest.approx((78 / (78 + 65), 78 / (78 + 35)), abs=0.02)
     assert published in [point[1:] for point in findings.golds[0].showings["wat"].curve.points]
     assert [(p.name, p.letters) for p in findings.overall] == [("wat", "a"), ("spotlight", "b")]
+
+
+def test_equal_texts_with_different_ids_each_get_their_own_recorded_answer():
+    text = made_up(1).documents[0]
+    gold = with_documents(made_up(1), [text, replace(text, id="copy")])
+    half = with_documents(gold, [text, replace(text, id="copy", labels=())])
+    findings = compare(gold_with(gold, all=gold, half=half))
+    assert [place.value for place in findings.overall] == [1, 0.5]
+
+
+def test_ids_among_titles_that_nothing_looks_up_are_told_of():
+    reading = made_up(10)
+    first, *rest = reading.documents
+    with_id = replace(first, labels=(replace(first.labels[0], entity="Q64"), *first.labels[1:]))
+    gold = gold_with(with_documents(reading, [with_id, *rest]), a=reading, b=reading)
+    [note] = compare(gold).golds[0].notes
+    assert note.startswith("1 of the 60 entities scored in the gold standard matched nothing")
+    assert not compare(gold, mode="keyword").golds[0].notes

@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from annotators.annotation import text_digest
 from annotators.errors import UserError
 from tests.tuning.search import toy
+from tuning.gold.document import Document
+from tuning.scoring.groups import traces
 from tuning.search.options import VARIANTS, Options
 from tuning.search.tune import estimate_calls, tune
 
@@ -66,7 +67,7 @@ def test_a_text_refused_once_is_left_out_for_every_configuration(preset, texts):
     assert set(result.left_out.values()) == {"Too long."}
     assert all(place % 10 == 7 for place in result.left_out)
     assert all(result.left_out.keys().isdisjoint(fold.texts) for fold in result.folds)
-    assert {text_digest(f"text {i}") for i in result.left_out}.isdisjoint(result.shaped_by)
+    assert traces(Document(f"text {i}") for i in result.left_out).isdisjoint(result.shaped_by)
     assert len(result.default.curves["f1"]) == result.held_out_texts
     assert f"refused {len(result.left_out)} " in result.notes[-1]
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from annotators.annotation import text_digest
 from annotators.errors import UserError
 from tests.tuning.search import toy
-from tuning.gold.document import Label
+from tuning.gold.document import Document, Label
+from tuning.scoring.groups import traces
 from tuning.search.split import split_texts
 from tuning.search.tune import tune
 
@@ -59,23 +59,30 @@ def test_equal_texts_and_fragments_of_an_article_stay_on_one_side(texts):
 @pytest.mark.parametrize("texts", [60, 300])
 def test_inherited_texts_and_their_articles_are_never_held_out(texts):
     gold = toy.documents(texts, article=lambda n: f"article {n // 2}")
-    inherited = frozenset({text_digest(d.text) for d in gold[: texts // 2 : 2]} | {"elsewhere"})
+    inherited = frozenset(traces(gold[: texts // 2 : 2]) | {"elsewhere"})
     result = tune(toy.problem(gold, inherited=inherited), toy.short())
     assert min(place for fold in result.folds for place in fold.texts) >= texts // 2
     assert inherited < set(result.shaped_by)
 
 
+def test_other_fragments_of_a_tuned_article_are_not_held_out_in_another_gold_standard():
+    both = toy.documents(80, article=lambda n: f"article {n % 50}")
+    first = tune(toy.problem(both[:30]), toy.short())
+    folds = split_texts(both[30:], frozenset(first.shaped_by), seed=1).fold_of
+    assert (folds >= 0).tolist() == [True] * 20 + [False] * 30
+
+
 def test_the_texts_that_shaped_a_recommendation_are_those_that_the_search_sent():
     service = toy.Service()
     result = tune(toy.problem(fetch=service), toy.short())
-    sent = {text_digest(text) for _, text in service.asked[: result.calls.search]}
+    sent = traces(Document(text) for _, text in service.asked[: result.calls.search])
     assert set(result.shaped_by) == sent
-    assert sent.isdisjoint(text_digest(f"text {place}") for place in result.folds[0].texts)
+    assert sent.isdisjoint(traces(Document(f"text {place}") for place in result.folds[0].texts))
 
 
 def test_with_every_text_inherited_it_stops_before_the_first_call():
     service, gold = toy.Service(), toy.documents(200)
-    inherited = frozenset(text_digest(document.text) for document in gold)
+    inherited = frozenset(traces(gold))
     with pytest.raises(UserError, match="Add new texts, or start from the defaults"):
         tune(toy.problem(gold, fetch=service, inherited=inherited), toy.short())
     assert not service.asked

@@ -1,10 +1,10 @@
 from django.urls import reverse
 from msgspec.structs import replace
 
-from annotators.annotation import text_digest
 from tuning import recommending
 from tuning.launching import launch
 from tuning.models.recommendation import Recommendation
+from tuning.scoring.groups import traces
 from tuning.search.options import Options
 
 DIRECT = Options(variants=("direct",))
@@ -35,8 +35,8 @@ def test_a_run_from_a_recommendation_never_holds_out_what_shaped_it(run, output,
     options = replace(DIRECT, seed=5)
     later = launch(run.owner, run.gold, "Letters", [output], options, from_saved=True)
     work()
-    tuning, texts = later.tunings.get(), [one.text for one in run.gold.documents()]
-    held_out = {text_digest(texts[place]) for fold in tuning.result.folds for place in fold.texts}
+    tuning, texts = later.tunings.get(), run.gold.documents()
+    held_out = traces(texts[place] for fold in tuning.result.folds for place in fold.texts)
     assert tuning.start == saved.settings
     assert held_out
     assert held_out.isdisjoint(saved.shaped_by)

@@ -1,0 +1,50 @@
+"""Tells of entities that, after every look-up, are still named in a way that cannot match."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from annotators.annotation import Reply
+from annotators.entities import NIL, entity_key, split_key
+from tuning.gold.profile import knowledge_base
+from tuning.scoring.modes import LINKING, Matching
+
+
+class Namings:
+    """Gathers the resolved entities of the labels and annotations that are scored."""
+
+    def __init__(self, matching: Matching) -> None:
+        self._matching = matching
+        self._labelled: set[str] = set()
+        self._given: set[str] = set()
+
+    def add(self, labels: Iterable[Reply], answers: Iterable[Reply]) -> None:
+        if self._matching.mode in LINKING:
+            for entities, lists in ((self._labelled, labels), (self._given, answers)):
+                entities.update(a.entity for one in lists for a in one if a.entity)
+
+    def notes(self) -> list[str]:
+        """They name no entity, since a shared result shows them."""
+        labelled, given = self._keys(self._labelled), self._keys(self._given)
+        if not labelled or not given:
+            return []
+        [(usual, _)] = Counter(map(_naming, sorted(labelled))).most_common(1)
+        sides = {"gold standard": (labelled, given), "annotations": (given, labelled)}
+        notes = []
+        for side, (own, other) in sides.items():
+            strays = Counter(naming for naming in map(_naming, own - other) if naming != usual)
+            if strays:
+                notes.append(
+                    f"{strays.total():,} of the {len(own):,} entities scored in the {side} matched "
+                    f"nothing, and could not be brought from "
+                    f"{' and '.join(map(knowledge_base, sorted(strays)))} to "
+                    f"{knowledge_base(usual)}, so the scores may be too low. Name them like the "
+                    "rest. Ids that have a page are looked up if an admin lets PTA ask Wikipedia."
+                )
+        return notes
+
+    def _keys(self, entities: set[str]) -> set[str]:
+        return {entity_key(entity, self._matching.language) for entity in entities} - {NIL}
+
+
+def _naming(key: str) -> str:
+    return "|".join(split_key(key)[:2])
