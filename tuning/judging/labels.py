@@ -1,44 +1,55 @@
 """Judgements as labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from annotators.annotation import Annotation
 from annotators.entities import NIL, entity_key, page_id_url, split_key, title_url
 from tuning.gold.document import Document, Label
-from tuning.scoring.keys import overlap, span_of
-from tuning.scoring.modes import POSITIONAL, Matching
+from tuning.scoring.keys import Keys, is_part, span_of
+from tuning.scoring.modes import Matching
+from tuning.scoring.pairing import share_words
 
 
-def with_judgements(
-    document: Document, judged: Iterable[tuple[Annotation, bool]], matching: Matching
+def as_label(annotation: Annotation, correct: bool, language: str, with_offsets: bool) -> Label:
+    start, end = (annotation.start, annotation.end) if with_offsets else (None, None)
+    entity = _spelling(annotation.entity, language) if annotation.entity else None
+    return Label(start, end, annotation.mention, entity, incorrect=not correct)
+
+
+def with_labels(
+    document: Document, added: Iterable[Label], matching: Matching, known: Mapping[str, str]
 ) -> Document:
-    """The text's own labels, then one for each annotation, with whether it is correct."""
-    labels = list(document.labels)
-    for annotation, correct in judged:
-        # Offsets among labels that have none would change the mode that fits the gold standard.
-        span = span_of(annotation) if matching.mode in POSITIONAL else None
-        start, end = span or (None, None)
-        entity = _spelling(annotation.entity, matching.language) if annotation.entity else None
-        label = Label(start, end, annotation.mention, entity, incorrect=not correct)
-        parent = _stands_in_for(label, labels, matching.language) if correct else None
-        labels.append(replace(label, parent=parent))
+    """A second right answer for the same words must not become a second thing to find.
+
+    `known` has the resolved form of entity keys.
+    """
+
+    def entity(label: Label) -> str:
+        key = entity_key(label.entity or NIL, matching.language)
+        return NIL if label.incorrect else known.get(key, key)
+
+    def stands_in(new: Label, old: Label) -> bool:
+        if NIL in (entity(new), entity(old)) or not (old.mention or span_of(old)):
+            return False
+        if entity(new) == entity(old):
+            return share_words(keys, new, old)
+        if span_of(new) and span_of(old):
+            return span_of(new) == span_of(old)
+        return keys.phrase(new) == keys.phrase(old)
+
+    keys, labels = Keys(document, matching), list(document.labels)
+    for new in added:
+        parent = next((place for place, old in enumerate(labels) if stands_in(new, old)), None)
+        if parent is not None and is_part(new, labels[parent]):
+            head = labels[parent]
+            # Parts are required together, so this one goes under a copy of the head, on its own.
+            if any(one.parent == parent and is_part(one, head) for one in labels):
+                labels.append(replace(head, parent=parent))
+                parent = len(labels) - 1
+        labels.append(replace(new, parent=parent))
     return replace(document, labels=tuple(labels))
-
-
-def _stands_in_for(new: Label, labels: list[Label], language: str) -> int | None:
-    """A second right answer for the same words must not become a second thing to find."""
-    span = span_of(new)
-    if not span or not new.entity:
-        return None
-    for place, label in enumerate(labels):
-        other = span_of(label)
-        if other and label.entity and label.entity != NIL and not label.incorrect:
-            same_entity = entity_key(label.entity, language) == entity_key(new.entity, language)
-            if other == span or (same_entity and overlap(span, other)):
-                return place
-    return None
 
 
 def _spelling(entity: str, language: str) -> str:

@@ -1,17 +1,12 @@
 """The job that makes a new version of the gold standard from the judgements so far."""
 
-from collections import defaultdict
-
 from django.db.models import Max
 from msgspec.structs import replace
 
-from annotators.annotation import Annotation
-from annotators.errors import UserError
 from tuning import library
-from tuning.gold.document import Document
-from tuning.judging.labels import with_judgements
+from tuning.judging.version import judged_documents
 from tuning.models.corpus import Corpus
-from tuning.models.judgement import Candidate, Judging
+from tuning.models.judgement import Judging
 from tuning.runs.claim import Claim
 
 
@@ -21,7 +16,8 @@ def write_version(claim: Claim, judging: Judging) -> None:
         Corpus.objects.filter(pk=int(half_written), ready=False).delete()
     claim.report("Saving the new version", 0)
     answers = list(judging.candidates.values_list("answer", flat=True))
-    reading = replace(gold.reading(), documents=_judged_documents(judging))
+    reading = replace(gold.reading(), documents=judged_documents(judging))
+    correct = sum(not a.incorrect for one in reading.documents for a in one.labels)
     corpus = library.describe(
         judging.owner,
         reading,
@@ -29,7 +25,7 @@ def write_version(claim: Claim, judging: Judging) -> None:
         domain=gold.domain,
         sample=gold.sample,
         earlier=gold,
-        pooled=gold.pooled or Candidate.Answer.CORRECT in answers,
+        pooled=gold.pooled or correct > gold.profile.correct,
         **({} if judging.from_scratch else {"task": gold.task}),
     )
     with claim.writing():
@@ -42,23 +38,3 @@ def write_version(claim: Claim, judging: Judging) -> None:
         Corpus.objects.filter(pk=corpus.pk).update(ready=True, version=version)
         changed = answers != list(judging.candidates.values_list("answer", flat=True))
         Judging.objects.filter(pk=judging.pk).update(saved_as=corpus, changed_since_saving=changed)
-
-
-def _judged_documents(judging: Judging) -> list[Document]:
-    judged: defaultdict[int, list[tuple[Annotation, bool]]] = defaultdict(list)
-    unfinished = set()
-    for place, annotation, answer in judging.candidates.values_list(
-        "place", "annotation", "answer"
-    ):
-        if not answer:
-            unfinished.add(place)
-        elif answer != Candidate.Answer.UNSURE:
-            judged[place].append((annotation, answer == Candidate.Answer.CORRECT))
-    documents = judging.gold.documents()
-    # Without labels of its own, a text that is half judged would make right answers look wrong.
-    places = (
-        sorted({*judging.places} - unfinished) if judging.from_scratch else range(len(documents))
-    )
-    if not any(place in judged for place in places):
-        raise UserError("There is nothing to save yet. Judge some more, and then save again.")
-    return [with_judgements(documents[p], judged.get(p, ()), judging.matching) for p in places]

@@ -6,6 +6,7 @@ from django.db.models import Count, Max, Q
 
 from annotators.entities import NIL, entity_name
 from tuning.judging.estimate import Estimate, estimate
+from tuning.judging.version import finished_places
 from tuning.mistakes.showing import entity_page, located
 from tuning.models.judgement import Candidate, Judging
 from tuning.scoring.keys import ANYWHERE, mention_of, overlap, span_of
@@ -50,12 +51,11 @@ def standing(judging: Judging) -> Standing:
         last=Max("turn", filter=~Q(answer="")),
         drawn_correct=Count("id", filter=drawn & correct),
         drawn_judged=Count("id", filter=drawn & (correct | incorrect)),
-        open_texts=Count("place", filter=Q(answer=""), distinct=True),
     )
     sample = found.pop("drawn_correct"), found.pop("drawn_judged")
     if found["answered"] == found["total"]:
         sample = found["correct"], found["correct"] + found["incorrect"]
-    finished = len(judging.places) - found.pop("open_texts")
+    finished = len(finished_places(judging)) if judging.from_scratch else 0
     return Standing(**found, estimate=estimate(*sample, found["total"]), finished_texts=finished)
 
 

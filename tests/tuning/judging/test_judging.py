@@ -10,13 +10,12 @@ from tests.tuning.mistakes.reviews import DOCUMENTS, SIDES, stored_review
 from tuning import sources
 from tuning.gold.document import Document, Label, Reading
 from tuning.judging import actions
-from tuning.judging.labels import with_judgements
 from tuning.judging.shuffling import SAMPLE
 from tuning.library import save_corpus
 from tuning.models.corpus import Corpus
 from tuning.models.judgement import Judging
 from tuning.scoring.counts import count
-from tuning.scoring.modes import Matching
+from tuning.scoring.modes import Matching, fitting_modes
 
 
 @pytest.fixture
@@ -101,11 +100,62 @@ def test_the_estimate_suggests_a_variant(as_owner, owner, work):
     assert "<strong>optimistic</strong>" in page
 
 
-def test_a_second_right_answer_for_the_same_words_is_not_a_second_thing_to_find():
-    other, matching = Annotation(0, 3, "Ulm", "title|en|Ulm Minster"), Matching("span")
-    document = with_judgements(DOCUMENTS[0], [(other, True)], matching)
-    assert document.labels[1].entity == "https://en.wikipedia.org/wiki/Ulm_Minster"
-    assert count(document, [other], matching).tolist() == [1, 1, 1, 0]
+def judged_review(owner, client, work, documents, found, mode, answer="correct", **options):
+    review = stored_review(owner, documents, {"A": {0: found}}, mode, **options)
+    judging = actions.judge_review(owner, review)
+    work()
+    judge(client, judging, lambda _: answer)
+    return saved(client, judging, work)
+
+
+def test_judgements_from_a_comparison_keep_the_offsets_of_their_gold(as_owner, owner, work):
+    found = [Annotation(4, 6, "is", "Is"), Annotation(7, 11, "calm", "Calm")]
+    new = judged_review(owner, as_owner, work, DOCUMENTS[:1], found, "mention", "incorrect")
+    assert sorted(label.start for label in new.documents()[0].labels) == [0, 4, 7]
+    assert fitting_modes(new.profile, [])[0] == "overlap"
+
+
+def test_a_shorter_right_answer_stands_in_for_a_label_that_is_named_by_its_id(
+    as_owner, owner, work, monkeypatch
+):
+    def resolve(keys):
+        return {"wikidata||Q76": "title|en|Barack Obama"}
+
+    monkeypatch.setattr("tuning.judging.version.common_naming", lambda *_: resolve)
+    gold = [Document("Barack Obama", (Label(0, 12, "Barack Obama", "Q76"),))]
+    found = [Annotation(7, 12, "Obama", "Barack Obama")]
+    new = judged_review(owner, as_owner, work, gold, found, "mention", resolve=resolve)
+    assert [label.parent for label in new.documents()[0].labels] == [None, 0]
+
+
+def test_a_new_version_keeps_what_another_pool_on_the_same_one_saved(
+    as_owner, owner, judging, work
+):
+    judge(as_owner, judging, lambda one: "correct" if one.mention == "met" else "incorrect")
+    saved(as_owner, judging, work)
+    given = Document(DOCUMENTS[0].text, (Label(4, 6, "is", "Is"), Label(7, 11, "calm", "Calm")))
+    output = save_corpus(owner, Reading("test", [given]), name="Mine", kind=Corpus.Kind.OUTPUT)
+    second = actions.judge_annotators(owner, judging.gold, [output], 3)
+    work()
+    judge(as_owner, second, lambda _: "correct")
+
+    new = saved(as_owner, second, work)
+
+    # "met" from the first pool, "calm" from the second, and "is" as the second judged it.
+    assert (new.version, new.profile.correct, new.profile.incorrect) == (3, 4 + 3, 3)
+
+
+def test_texts_without_suggestions_do_not_crowd_a_version_saved_early(as_owner, owner, work):
+    texts = [Document(f"Ulm {number}") for number in range(20)]
+    gold = save_corpus(owner, Reading("test", texts), name="Bare")
+    given = [Document(t.text, (Label(0, 3, "Ulm", "Ulm"),) * (n % 2)) for n, t in enumerate(texts)]
+    output = save_corpus(owner, Reading("test", given), name="Mine", kind=Corpus.Kind.OUTPUT)
+    judging = actions.judge_annotators(owner, gold, [output], 20)
+    work()
+    for times, sizes in [(2, (4, 2)), (8, (20, 10))]:
+        judge(as_owner, judging, lambda _: "correct", times)
+        new = saved(as_owner, judging, work)
+        assert (new.profile.texts, new.profile.correct) == sizes
 
 
 def pool(client, gold, *choices, texts=100):
