@@ -2,7 +2,7 @@
 
 import itertools
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import blake2b
 
 import numpy as np
@@ -31,6 +31,7 @@ class Recording:
         self.problem = Problem(self.documents, annotator.parameters, task.matching, fetch=None)
         made_of = [annotator.name, annotator.version, annotator.parameters, profile(self.documents)]
         self.folder = CACHE / blake2b(json.encode(made_of), digest_size=8).hexdigest()
+        self.sides = cache(self._sides)
         # (requests, texts, filter settings, 4)
         self.counts = np.asarray(np.load(made_once(self.folder / "counts", self._record), "r"))
 
@@ -39,7 +40,7 @@ class Recording:
         """(requests, texts, filter settings)"""
         return np.array([f_score(counts).astype(np.float32) for counts in self.counts])
 
-    def sides(self, seed):
+    def _sides(self, seed):
         """The tuning texts in random order, and the texts that no tuner sees."""
         split = split_texts(self.documents, frozenset(), seed)
         return split.tuning(0, split.order), np.flatnonzero(split.fold_of == 0)

@@ -12,7 +12,6 @@ from msgspec import json
 from annotators.wikipedia.folder import made_once
 from benchmarks.calls import baselines
 from benchmarks.calls.recording import Recording, ReplayedPool
-from tuning.search import split
 from tuning.search.options import Options
 from tuning.search.tune import Run
 
@@ -83,8 +82,9 @@ def exhaustive(recording, seed):
 
 def best_optuna(recording, stored):
     """Optuna is slow, so its choices are kept until something that they rest on changes."""
-    sources = [optuna.__version__, inspect.getsource(baselines.tpe), inspect.getsource(split)]
-    version = blake2b(json.encode([*sources, len(SEEDS)]), digest_size=4).hexdigest()
+    tuning = [recording.sides(seed)[0] for seed in SEEDS]
+    made_of = [optuna.__version__, inspect.getsource(baselines.tpe), tuning]
+    version = blake2b(json.encode(made_of), digest_size=4).hexdigest()
     scores = []
     for texts in OPTUNA_TEXTS:
         path = recording.folder / f"optuna-{version}-{texts}-{stored}.json"

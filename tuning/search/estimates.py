@@ -6,6 +6,7 @@ import numpy as np
 
 from tuning.search.evidence import Cell, Evidence, by_block
 from tuning.search.fitness import Fitness, tally
+from tuning.search.lattice import Lattice
 from tuning.search.model import Model
 from tuning.search.similarity import Similarity
 from tuning.search.space import Config, Floats, Genes
@@ -25,6 +26,20 @@ class Estimates:
         self._sizes = [len(evidence.texts(block)) for block, _ in evidence.cells]
         noise = similarity.covariance(self._latest_scores(judge, probe))
         self.model = Model(noise, evidence.cells, self._sizes)
+        self._surveys: dict[tuple[int, ...], tuple[Genes, Floats, list[Floats]]] = {}
+
+    def survey(self, lattice: Lattice) -> tuple[Floats, list[Floats]]:
+        """(requests, the lattice's filter settings, tallies), and the kernels that smooth them.
+
+        The latest of each shape is kept for the generations that buy no replies.
+        """
+        evidence, known = self.evidence, self._surveys.get(lattice.shape)
+        if not known or known[0] != lattice.filters[0]:
+            surface = self.model.surface(evidence.means(lattice.filters))
+            texts = sum(len(evidence.texts(block)) for block in by_block(evidence.cells))
+            known = lattice.filters[0], surface, lattice.kernels(surface, texts)
+            self._surveys[lattice.shape] = known
+        return known[1:]
 
     def of(self, configs: Sequence[Config]) -> Floats:
         """(configurations, tallies)"""

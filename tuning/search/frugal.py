@@ -120,7 +120,7 @@ class FrugalSearch(Search):
         tallies = self.estimates.of(configs)
         fitness.meet(tallies)
         centre = configs[int(fitness(tallies).round(9).argmax())].filters
-        peak = find_peak(self.evidence, self.estimates.model, fitness, centre, self.random())
+        peak = find_peak(self.estimates, fitness, centre, self.random())
         best = peak.config
         if peak.unsmoothed != best:
             differences, texts = self.estimates.differences(peak.unsmoothed, best, fitness)

@@ -11,7 +11,7 @@ from tuning.search.space import Floats, Genes, Space
 # A larger grid of filters is searched one filter at a time.
 WHOLE_GRID = 1_500
 # The smoothing's width at 100 texts, in the logarithm of the number of annotations kept.
-WIDTH = 0.25
+WIDTH = 0.2
 
 
 def free_axes(space: Space) -> list[Sequence[int]]:

@@ -10,7 +10,7 @@ from tuning.search.fitness import F1
 from tuning.search.space import Floats
 
 # The variance of requests' mean scores, as a share of that of single texts' scores.
-SIGNAL = 0.2
+SIGNAL = 0.05
 # Nothing is assumed of the level that all requests share.
 ANY_LEVEL = 100
 

@@ -3,10 +3,9 @@
 import numpy as np
 from msgspec import Struct
 
-from tuning.search.evidence import Evidence
+from tuning.search.estimates import Estimates
 from tuning.search.fitness import Fitness
 from tuning.search.lattice import Lattice, free_axes
-from tuning.search.model import Model
 from tuning.search.space import Config, Floats, Genes
 
 DRAWS = 40
@@ -25,20 +24,18 @@ class Peak(Struct, frozen=True):
 
 
 def find_peak(
-    evidence: Evidence, model: Model, fitness: Fitness, centre: Genes, random: np.random.Generator
+    estimates: Estimates, fitness: Fitness, centre: Genes, random: np.random.Generator
 ) -> Peak:
-    space = evidence.pool.space
+    evidence, space = estimates.evidence, estimates.evidence.pool.space
     blocks, members = np.unique([block for block, _ in evidence.cells], return_inverse=True)
-    texts = sum(len(evidence.texts(block)) for block in blocks)
     measured = np.unique([request for _, request in evidence.cells])
     scores, regret = np.full(len(evidence.requests), -np.inf), 0.0
     changes = (np.array(evidence.requests) != space.default.request).sum(axis=1)
     for free in free_axes(space):
         lattice = Lattice(space, centre, free)
         means = evidence.means(lattice.filters)
-        surface = model.surface(means)
+        surface, kernels = estimates.survey(lattice)
         fitness.meet(surface[measured])
-        kernels = lattice.kernels(surface, texts)
         raw = fitness(surface).round(9)
         smoothed = lattice.smooth(raw, kernels).round(9) - lattice.strangeness
         smoothed -= CHANGE * changes[:, None]
@@ -49,7 +46,7 @@ def find_peak(
         rough = lattice.filters[int((raw[request] - lattice.strangeness).argmax())]
 
         # How the peak would move if the blocks had been drawn again.
-        weights = model.weights[request]
+        weights = estimates.model.weights[request]
         redrawn = weights * (1 + random.standard_normal((DRAWS, len(blocks))))[:, members]
         shifts = np.tensordot(redrawn - weights, means - surface[request], axes=1)
         drawn = lattice.smooth(fitness(surface[request] + shifts), [k[request] for k in kernels])
