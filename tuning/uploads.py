@@ -14,14 +14,16 @@ from django.utils import timezone
 from annotators.errors import UserError
 from tuning import library
 from tuning.gold.catalogue import CATALOGUE
+from tuning.gold.files import unpacks_within
 from tuning.models.corpus import Corpus
 from tuning.models.job import Job
 from tuning.models.upload import Upload, UploadPart
-from tuning.runs.importing import Deadline, OutOfTime, drop_preview, import_upload
+from tuning.runs.importing import Deadline, OutOfTime, drop_preview, files_of, import_upload
 from tuning.runs.queue import enqueue
 
 # What is this small, and read this fast, does not wait for a worker.
 QUICK_BYTES = 2_000_000
+QUICK_UNPACKED_BYTES = 10_000_000
 QUICK_SECONDS = 3
 KEPT_FOR = timedelta(days=2)
 
@@ -108,11 +110,18 @@ def clean_up() -> None:
 
 
 def _read_quickly(upload: Upload, deadline: Deadline) -> bool:
-    if (upload.parts.aggregate(size=Sum(Length("content")))["size"] or 0) <= QUICK_BYTES:
+    if _is_small(upload):
         with suppress(OutOfTime):
             import_upload(upload, deadline)
             return True
     return False
+
+
+def _is_small(upload: Upload) -> bool:
+    if (upload.parts.aggregate(size=Sum(Length("content")))["size"] or 0) > QUICK_BYTES:
+        return False
+    with files_of(upload) as paths:
+        return unpacks_within(paths, QUICK_UNPACKED_BYTES)
 
 
 def _read_later(upload: Upload) -> None:

@@ -1,7 +1,8 @@
 """Turning an upload into a corpus, in a worker or, where that is quick, within the request."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from time import monotonic
 
 from django.db import transaction
@@ -87,6 +88,11 @@ def drop_preview(upload: Upload) -> None:
     Corpus.objects.filter(pk__in=earlier, ready=False).delete()
 
 
+def files_of(upload: Upload) -> AbstractContextManager[list[Path]]:
+    parts = upload.parts.order_by("id").values_list("file_number", "file_name", "content")
+    return library.on_disk(parts.iterator(chunk_size=8))
+
+
 def _read(upload: Upload, hold: Claim | Deadline) -> Reading:
     def report(done: float) -> None:
         hold.report("Getting the texts" if upload.sample else "Reading", READING * done)
@@ -94,8 +100,7 @@ def _read(upload: Upload, hold: Claim | Deadline) -> Reading:
     report(0)
     if upload.sample:
         return read_sample(upload.sample, upload.fragments, report)
-    parts = upload.parts.order_by("id").values_list("file_number", "file_name", "content")
-    with library.on_disk(parts.iterator(chunk_size=8)) as paths:
+    with files_of(upload) as paths:
         return read(
             paths,
             output=upload.kind == Corpus.Kind.OUTPUT,

@@ -1,3 +1,4 @@
+import gzip
 import json
 from datetime import timedelta
 
@@ -125,6 +126,14 @@ def test_a_small_file_that_proves_slow_goes_to_a_worker(as_owner, work, monkeypa
     assert "<progress" in upload(as_owner, SHEET).text
     work()
     assert Upload.objects.get().preview.profile.labels == 3
+
+
+def test_a_small_archive_that_unpacks_to_much_is_left_to_a_worker(as_owner):
+    upload(as_owner, gzip.compress(SHEET.encode()), names=["little.csv.gz"])
+    assert not Job.objects.exists()
+    much = gzip.compress(bytes(uploads.QUICK_UNPACKED_BYTES + 1))
+    upload(as_owner, much, names=["much.csv.gz"])
+    assert Job.objects.get().active
 
 
 def test_a_workers_refusal_is_shown(as_owner, work, all_files_are_large):
