@@ -1,3 +1,5 @@
+import atexit
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -77,6 +79,8 @@ def command(
     genetics = Genetics(**{name: numbers.pop(name) for name in wording.GENETICS})
     options = Options(variants=_names(variants), genetics=genetics, **numbers)
     check_options(options)
+    # Spares the garbage collector's last round, which takes a fifth of a second.
+    atexit.register(gc.freeze)
     wanted = read_source(gold, **reading)
     if wanted.problems:
         print_note(f"`pta inspect` lists what was noted in reading ({len(wanted.problems):,}).")
