@@ -33,8 +33,9 @@ CONTENDER = 0.02
 # A generation makes at least this many calls: four rounds of eight connections.
 BATCH = 32
 # Calls stop once the expected loss is below this, and this many labelled texts have been seen.
+# A search that may make more calls has larger blocks, and is that much harder to satisfy.
 SETTLED = 0.0005
-SETTLED_TEXTS = 60
+SETTLED_TEXTS = 100
 # The level at which a paired test prefers the unsmoothed peak.
 SHARP = 0.02
 
@@ -49,7 +50,8 @@ class FrugalSearch(Search):
         # About the most calls that these texts can put to use.
         self.reach = min(scope.limit, len(scope.texts) * min(len(requests), 8))
         # More calls get larger blocks, so that the cells stay few.
-        size = BLOCK * math.ceil(self.reach / 2_000)
+        self.scale = math.ceil(self.reach / 2_000)
+        size = BLOCK * self.scale
         in_table, table = set(table_texts), _cut(table_texts, size)
         others = _cut([place for place in scope.texts if place not in in_table], size)
         self.evidence = Evidence(pool, table + others, requests, options.beta)
@@ -150,10 +152,9 @@ class FrugalSearch(Search):
         return self._visits(allocation, [self.evidence.numbers[r] for r in first], OPENING)
 
     def _plan(self, peak: Peak) -> None:
-        state, documents = self.state, self.pool.problem.documents
+        state = self.state
         allocation = Allocation(self.estimates.model, peak.scores, self.random())
-        seen_enough = sum(bool(documents[i].labels) for i in self._texts()) >= SETTLED_TEXTS
-        if self.space.size == 1 or (seen_enough and allocation.regret + peak.regret < SETTLED):
+        if self.space.size == 1 or self._settled(allocation.regret + peak.regret):
             state.ending = "settled"
         elif self.at_last_generation:
             state.ending = "generations"
@@ -164,6 +165,14 @@ class FrugalSearch(Search):
                 state.probe = peak.config.filters
             else:
                 state.ending = "budget" if self.calls_left < BATCH else "texts"
+
+    def _settled(self, regret: float) -> bool:
+        documents, seen = self.pool.problem.documents, self._texts()
+        labelled = sum(bool(documents[place].labels) for place in seen)
+        every_text = len(seen) == len(self.pool.usable(self.scope.texts))
+        return regret < SETTLED / self.scale and (
+            every_text or labelled >= SETTLED_TEXTS * self.scale
+        )
 
     def _visits(self, allocation: Allocation, first: list[int], rivals: int) -> list[Cell]:
         """The next generation's cells: on new blocks while there are any, then on thin ones."""
