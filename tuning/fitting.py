@@ -30,7 +30,7 @@ def fit(
     return matching
 
 
-def resolver(gold: Profile, annotator: Annotator, matching: Matching) -> Resolve:
+def resolver(gold: Profile, annotator: Annotator | Profile, matching: Matching) -> Resolve:
     if matching.mode not in LINKING:
         return resolve_nothing
     return common_naming([gold, annotator], matching.language)

@@ -1,6 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 from msgspec.structs import replace
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 from annotators.errors import UserError
 from annotators.wikipedia.naming import common_naming
 from pta_site import __version__
+from pta_site.inputs import caller_of, read_gold, read_output
 from pta_site.progress import progress_notes
 from pta_site.reading_options import reading_options
 from pta_site.terminal import json_option, print_json, print_note, print_table
@@ -19,7 +19,7 @@ from tuning.comparison.study import Study, Watcher
 from tuning.comparison.systems import distinct, recorded, systems
 from tuning.gold.document import Reading
 from tuning.gold.profile import profile
-from tuning.gold.read import ReadingOptions, read_source
+from tuning.gold.read import ReadingOptions
 from tuning.scoring.modes import MODES, Mode
 from tuning.search.options import BUDGETS
 
@@ -82,23 +82,29 @@ def command(
     as_json: bool,
 ) -> None:
     """Rank annotators and recorded OUTPUTs on a GOLD standard. Options may be repeated."""
-    readings = [_read(spec, **reading) for spec in (gold, *also)]
-    files = _outputs(outputs, readings[0].language, grouped=bool(also))
+    readings = [read_gold(spec, reading) for spec in (gold, *also)]
+    given = {path: read_output(path, readings[0].language, reading) for path in outputs}
+    files = _systems(outputs, given, grouped=bool(also))
     if clash := files.keys() & set(live):
         raise UserError(f"An output and an annotator are both named {min(clash)}. Rename the file.")
     entrants = [Entrant(name, name) for name in dict.fromkeys([*files, *live])]
-    tuned = [_names(outputs)[outputs.index(one)] if one in outputs else one for one in tuned]
+    system_of = {path: system for system, paths in files.items() for path in paths}
+    tuned = [system_of.get(one, one) for one in tuned]
     entrants += [Entrant(f"{name} (tuned)", name, "tuned") for name in dict.fromkeys(tuned)]
     entrants += [_saved(number) for number in dict.fromkeys(saved)]
     names = distinct([entrant.name for entrant in entrants])
     entrants = [replace(one, name=name) for one, name in zip(entrants, names, strict=True)]
-    callers = {one.system: _live(one.system) for one in entrants if one.system not in files}
+    callers = {one.system: caller_of(one.system) for one in entrants if one.system not in files}
+    asked = {system: Supply(one.annotator, one.fetch) for system, one in callers.items()}
 
     golds = []
     for name, one in zip(_names([gold, *also]), readings, strict=True):
         held = profile(one.documents, one.language)
-        supplies = {system: recorded(system, own, name, one) for system, own in files.items()}
-        golds.append(Gold(name, held.task, one, held, supplies | callers, common_naming))
+        supplies = {
+            system: recorded(system, [given[path] for path in paths], name, one)
+            for system, paths in files.items()
+        }
+        golds.append(Gold(name, held.task, one, held, supplies | asked, common_naming))
     plan = Plan(
         entrants, texts or (USUAL_TEXTS if callers else None), match, whole_words, budget, seed
     )
@@ -114,13 +120,6 @@ def command(
         _print(findings, all_tables)
 
 
-def _read(spec: str, **options: Any) -> Reading:
-    reading = read_source(spec, **options)
-    if reading.problems:
-        print_note(f"{spec}: `pta inspect` lists what was noted ({len(reading.problems):,}).")
-    return reading
-
-
 def _names(paths: Sequence[str]) -> list[str]:
     """Each file's stem; or its whole name, where stems are the same."""
     stems = [Path(path).stem for path in paths]
@@ -129,23 +128,14 @@ def _names(paths: Sequence[str]) -> list[str]:
     )
 
 
-def _outputs(paths: Sequence[str], language: str, grouped: bool) -> dict[str, list[Reading]]:
-    read = [_read(path, output=True, language=language) for path in paths]
-    named = dict(zip(_names(paths), read, strict=True))
+def _systems(
+    paths: Sequence[str], given: Mapping[str, Reading], grouped: bool
+) -> dict[str, list[str]]:
+    """Each system's files."""
+    named = zip(_names(paths), paths, strict=True)
     if grouped:
-        return systems((name, one.documents[0].text, one) for name, one in named.items())
-    return {name: [one] for name, one in named.items()}
-
-
-def _live(name: str) -> Supply:
-    from pta_site.setup import set_up
-
-    set_up()
-    from annotators.calling.caller import Caller
-    from annotators.managing import endpoint_named
-
-    caller = Caller(endpoint_named(name))
-    return Supply(caller.annotator, caller.fetch)
+        return systems((name, given[path].documents[0].text, path) for name, path in named)
+    return {name: [path] for name, path in named}
 
 
 def _saved(number: int) -> Entrant:

@@ -2,18 +2,16 @@ import math
 
 import click
 
-from annotators.entities import Resolve, resolve_nothing
 from annotators.errors import UserError
-from annotators.wikipedia.naming import common_naming
+from pta_site.inputs import read_gold, read_output
 from pta_site.reading_options import reading_options
 from pta_site.terminal import json_option, print_json, print_note, print_table
-from tuning.gold.columns import Columns, UnclearColumns
-from tuning.gold.document import Reading
+from tuning.fitting import resolver
 from tuning.gold.outputs import pair_outputs
 from tuning.gold.profile import profile
-from tuning.gold.read import ReadingOptions, read_source
+from tuning.gold.read import ReadingOptions
 from tuning.scoring.evaluation import Evaluation, evaluate
-from tuning.scoring.modes import LINKING, MODES, Mode, choose_matching
+from tuning.scoring.modes import MODES, Mode, choose_matching
 
 # So many of the texts that an output lacks are named.
 NAMED = 5
@@ -45,22 +43,15 @@ def command(
     """Score an annotator's OUTPUT against a GOLD standard."""
     if threshold is not None and math.isnan(threshold):
         raise UserError("The threshold is not a number. Give one such as 0.2.")
-    wanted = read_source(gold, **reading)
+    wanted = read_gold(gold, reading)
     language = wanted.language
     gold_profile = profile(wanted.documents, language)
     if not gold_profile.labels:
         raise UserError(f"{gold} has no labels to score against. Give the gold standard first.")
-    given = _read_output(output, language, reading.get("columns"))
-    for name, problems in ((gold, wanted.problems), (output, given.problems)):
-        if problems:
-            print_note(
-                f"{name}: `pta inspect` lists what was noted in reading ({len(problems):,})."
-            )
+    given = read_output(output, language, reading)
     output_profile = profile(given.documents, language)
     matching = choose_matching(gold_profile, [output_profile], match, whole_words, language)
-    resolve: Resolve = resolve_nothing
-    if matching.mode in LINKING:
-        resolve = common_naming([gold_profile, output_profile], language)
+    resolve = resolver(gold_profile, output_profile, matching)
     outputs = pair_outputs(wanted.documents, given.documents)
     result = evaluate(wanted.documents, outputs, matching, resolve, threshold, top)
     if missing := result.missing:
@@ -72,16 +63,6 @@ def command(
     for note in result.notes:
         print_note(note)
     (print_json if as_json else _print)(result)
-
-
-def _read_output(output: str, language: str, columns: Columns | None) -> Reading:
-    """The gold standard's `--columns` serve the output only where its own are unclear."""
-    try:
-        return read_source(output, output=True, language=language)
-    except UnclearColumns as error:
-        if not columns:
-            raise UserError(f"{error} `pta convert --columns` can do so for this file.") from error
-        return read_source(output, output=True, language=language, columns=columns)
 
 
 def _print(result: Evaluation) -> None:

@@ -10,6 +10,7 @@ from annotators.annotation import Fetch
 from annotators.base import Annotator
 from annotators.local.wiki_linker import caveat
 from pta_site import __version__
+from pta_site.inputs import caller_of, read_gold, read_output
 from pta_site.progress import progress_notes
 from pta_site.reading_options import reading_options
 from pta_site.terminal import json_option, print_json, print_note, print_table
@@ -18,7 +19,7 @@ from tuning.fitting import fit, resolver
 from tuning.gold.document import Reading
 from tuning.gold.outputs import RecordedOutput
 from tuning.gold.profile import profile
-from tuning.gold.read import ReadingOptions, read_source
+from tuning.gold.read import ReadingOptions
 from tuning.scoring.modes import MODES, Mode
 from tuning.search.checks import check, check_options
 from tuning.search.options import BUDGETS, VARIANTS, Genetics, Options, Preset
@@ -81,12 +82,10 @@ def command(
     check_options(options)
     # Spares the garbage collector's last round, which takes a fifth of a second.
     atexit.register(gc.freeze)
-    wanted = read_source(gold, **reading)
-    if wanted.problems:
-        print_note(f"`pta inspect` lists what was noted in reading ({len(wanted.problems):,}).")
+    wanted = read_gold(gold, reading)
     held = profile(wanted.documents, wanted.language)
     check(options, held)
-    source = _live(annotator) if annotator is not None else _recorded(str(output), wanted)
+    source = _live(annotator) if annotator is not None else _recorded(str(output), wanted, reading)
     matching = fit(held, wanted.language, [source.annotator], match, whole_words)
     resolve = resolver(held, source.annotator, matching)
     problem = Problem(
@@ -118,18 +117,12 @@ def _names(variants: str | None) -> tuple[str, ...]:
 
 
 def _live(name: str) -> Answers:
-    from pta_site.setup import set_up
-
-    set_up()
-    from annotators.calling.caller import Caller
-    from annotators.managing import endpoint_named
-
-    caller = Caller(endpoint_named(name))
+    caller = caller_of(name)
     return Answers(caller.annotator, caller.fetch, lambda: caller.paid)
 
 
-def _recorded(path: str, gold: Reading) -> Answers:
-    given = read_source(path, output=True, language=gold.language).documents
+def _recorded(path: str, gold: Reading, reading: ReadingOptions) -> Answers:
+    given = read_output(path, gold.language, reading).documents
     held = profile(given, gold.language)
     recorded = RecordedOutput(Path(path).stem, held, gold.language, gold.documents, given)
     return Answers(recorded, recorded.fetch, lambda: 0)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from annotators.errors import UserError
 from tuning.comparison.plan import Supply
-from tuning.gold.document import Reading
+from tuning.gold.document import Reading, unspaced
 from tuning.gold.outputs import RecordedOutput
 from tuning.gold.profile import profile
 
@@ -74,4 +74,4 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 
 def _texts(reading: Reading) -> set[str]:
-    return {"".join(document.text.split()) for document in reading.documents}
+    return set(map(unspaced, reading.documents))

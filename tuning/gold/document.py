@@ -40,6 +40,11 @@ class Document(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.text != missing_text(self.id)
 
 
+def unspaced(document: Document) -> str:
+    """Its text in the form that all formats agree on."""
+    return "".join(document.text.split())
+
+
 def missing_text(text_id: str | None) -> str:
     """Stands in where a file has a text's id and labels only. Texts stay distinct that way."""
     return f"(The file does not hold text {text_id}.)"

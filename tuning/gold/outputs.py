@@ -13,7 +13,7 @@ from annotators.errors import UserError
 from annotators.parameters import RANK, Parameter, Rule, Settings
 from tuning.gold.batch import Batch, Entry, quoted
 from tuning.gold.checks import Checker
-from tuning.gold.document import SCORE, Document, Label
+from tuning.gold.document import SCORE, Document, Label, unspaced
 from tuning.gold.offsets import respaced
 from tuning.gold.profile import Profile
 
@@ -81,10 +81,6 @@ class _Index:
                 "together, or remove the output's ids to pair by text."
             )
         return found
-
-
-def unspaced(document: Document) -> str:
-    return "".join(document.text.split())
 
 
 def _on_text(output: Document, gold: Document) -> Document:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotators.annotation import text_digest
-from tuning.gold.document import Document
+from tuning.gold.document import Document, unspaced
 
 
 def group_ids(documents: Sequence[Document]) -> NDArray[np.intp]:
@@ -33,8 +33,8 @@ def traces(documents: Iterable[Document]) -> set[str]:
     """Digests by which any gold standard's copies of these texts and articles are recognised."""
     found = set()
     for document in documents:
-        # Formats space a text differently. Without spaces, it never reads as an article's line.
-        found.add(text_digest("".join(document.text.split())))
+        # Without spaces, no text reads as an article's line.
+        found.add(text_digest(unspaced(document)))
         if document.article:
             found.add(text_digest(f"article {document.article}"))
     return found
