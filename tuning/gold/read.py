@@ -14,11 +14,12 @@ from annotators.errors import UserError
 from tuning.gold.batch import Batch, Entry, quoted
 from tuning.gold.checks import Checker
 from tuning.gold.columns import Columns
-from tuning.gold.document import Document, Reading
-from tuning.gold.files import File, collect
+from tuning.gold.document import Document, Reading, unspaced
+from tuning.gold.files import HEAD, File
 from tuning.gold.formats import FORMATS
 from tuning.gold.names import LANGUAGE
-from tuning.gold.outputs import higher_is_better, unspaced
+from tuning.gold.outputs import higher_is_better
+from tuning.gold.unpacking import collect
 
 _PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|lan|language", re.I)
 _TEXTS_PER_REPORT = 1_000
@@ -112,7 +113,10 @@ def _read_files(
             if file in batch.used or not form.recognises(file):
                 continue
             batch.used.add(file)
-            found = checker.documents(progress.through(file, form.read(file, batch)), form)
+            try:
+                found = checker.documents(progress.through(file, form.read(file, batch)), form)
+            except UnicodeDecodeError:
+                raise file.unreadable() from None
             stem = file.name.removesuffix(file.base) + file.stem
             twin, earlier = read_as.setdefault(stem, (file.name, found))
             if twin != file.name and _repeats(found, earlier):
@@ -137,7 +141,7 @@ def _repeats(found: list[Document], earlier: list[Document]) -> bool:
 class _Progress:
     def __init__(self, files: list[File], report: Callable[[float], None]) -> None:
         self.report = report
-        self.total = sum(len(file.data) for file in files) or 1
+        self.total = sum(file.size for file in files) or 1
         self.done = self.reported = self.texts = 0
 
     def through(self, file: File, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -147,7 +151,7 @@ class _Progress:
             if self.texts % _TEXTS_PER_REPORT == 0:
                 self.report(self.reported / self.total)
             yield entry
-        self.done += len(file.data)
+        self.done += file.size
         self._advance(0)
 
     def _advance(self, position: int) -> None:
@@ -161,7 +165,7 @@ def _without_paperwork(files: list[File]) -> list[File]:
 
 
 def _unrecognised(files: list[File]) -> UserError:
-    if not any(file.data.strip() for file in files):
+    if not any(file.size > HEAD or file.open().read().strip() for file in files):
         return UserError(f"{files[0].name if files else 'This'} is empty. Choose another file.")
     known = ", ".join(dict.fromkeys(form.name for form in FORMATS))
     return UserError(
