@@ -22,7 +22,7 @@ from tuning.gold.outputs import RecordedOutput
 from tuning.scoring.counts import ANNOTATIONS, Counts
 from tuning.scoring.measures import f_score
 from tuning.scoring.modes import LINKING, Matching, Mode
-from tuning.scoring.namings import Namings
+from tuning.scoring.namings import Namings, with_resolved_labels
 from tuning.search.result import Fold
 from tuning.search.tune import OnStep, Problem, tune
 
@@ -92,9 +92,8 @@ class Contest:
             )
         texts.sample(self.plan.texts, self.plan.seed)
         chosen = [texts.documents[place] for place in texts.places]
-        labels = renamed([one.labels for one in chosen], self.resolve, self.matching.language)
-        for place, document, own in zip(texts.places, chosen, labels, strict=True):
-            self._resolved[place] = replace(document, labels=tuple(own))
+        resolved = with_resolved_labels(chosen, self.resolve, self.matching.language)
+        self._resolved = dict(zip(texts.places, resolved, strict=True))
 
     def ask(self, entrant: Entrant, report: Report) -> None:
         """A text that was held out of a fold gets that fold's settings."""

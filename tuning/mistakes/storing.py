@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from msgspec.structs import replace
 
 from annotators.annotation import Annotation
 from annotators.entities import Resolve, renamed, resolve_nothing
@@ -19,6 +18,7 @@ from tuning.runs.claim import Claim
 from tuning.scoring.counts import MATCHED, count
 from tuning.scoring.measures import f_score, macro
 from tuning.scoring.modes import LINKING, Matching
+from tuning.scoring.namings import with_resolved_labels
 
 BATCH = 2_000
 # An annotator's filtered annotations, by the text's place in the gold standard.
@@ -76,11 +76,8 @@ def resolved_documents(
         documents |= gold.documents_at(ordered[start : start + BATCH])
     if matching.mode not in LINKING:
         return documents
-    labels = renamed([one.labels for one in documents.values()], resolve, matching.language)
-    return {
-        place: replace(document, labels=tuple(own))
-        for (place, document), own in zip(documents.items(), labels, strict=True)
-    }
+    resolved = with_resolved_labels(list(documents.values()), resolve, matching.language)
+    return dict(zip(documents, resolved, strict=True))
 
 
 def resolved_answers(answers: Answers, matching: Matching, resolve: Resolve) -> Answers:

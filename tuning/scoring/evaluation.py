@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from annotators.annotation import Annotation
 from annotators.entities import Resolve, renamed
@@ -14,7 +13,7 @@ from tuning.gold.document import SCORE, Document
 from tuning.scoring.counts import ANNOTATIONS, GOLD, KNOWN_MISTAKES, MATCHED, count
 from tuning.scoring.measures import Scores, macro, micro
 from tuning.scoring.modes import LINKING, Matching, Mode
-from tuning.scoring.namings import Namings
+from tuning.scoring.namings import Namings, with_resolved_labels
 
 
 class Evaluation(Struct, frozen=True):
@@ -51,10 +50,7 @@ def evaluate(
         [a for a in one if _stays(a, threshold, top)] for _, one in pairs
     ]
     if matching.mode in LINKING:
-        labels = renamed([text.labels for text in documents], resolve, matching.language)
-        documents = [
-            replace(t, labels=tuple(own)) for t, own in zip(documents, labels, strict=True)
-        ]
+        documents = with_resolved_labels(documents, resolve, matching.language)
         answers = renamed(answers, resolve, matching.language)
     namings = Namings(matching)
     namings.add((text.labels for text in documents), answers)

@@ -1,12 +1,22 @@
-"""Tells of entities that, after every look-up, are still named in a way that cannot match."""
+"""Entities in one naming, and a word on those that no look-up could bring into it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from annotators.annotation import Reply
-from annotators.entities import NIL, entity_key, split_key
+from annotators.entities import NIL, Resolve, entity_key, renamed, split_key
+from tuning.gold.document import Document
 from tuning.gold.profile import knowledge_base
 from tuning.scoring.modes import LINKING, Matching
+
+
+def with_resolved_labels(
+    documents: Sequence[Document], resolve: Resolve, language: str
+) -> list[Document]:
+    labels = renamed([document.labels for document in documents], resolve, language)
+    return [replace(one, labels=tuple(own)) for one, own in zip(documents, labels, strict=True)]
 
 
 class Namings:

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from annotators.annotation import Call, Rejection, Reply
 from annotators.entities import renamed
 from annotators.errors import UserError
 from tuning.gold.document import Document
 from tuning.scoring.counts import Counts, Prepared, count_all, prepare
-from tuning.scoring.namings import Namings
+from tuning.scoring.namings import Namings, with_resolved_labels
 from tuning.search.problem import Problem
 from tuning.search.space import Config, Genes, Space
 
@@ -129,10 +128,9 @@ class Pool:
     def _resolve_labels(self, places: Iterable[int]) -> None:
         problem = self.problem
         if new := sorted({place for place in places if place not in self._documents}):
-            labels = [problem.documents[place].labels for place in new]
-            resolved = renamed(labels, problem.resolve, problem.matching.language)
-            for place, ones in zip(new, resolved, strict=True):
-                self._documents[place] = replace(problem.documents[place], labels=tuple(ones))
+            documents = [problem.documents[place] for place in new]
+            resolved = with_resolved_labels(documents, problem.resolve, problem.matching.language)
+            self._documents.update(zip(new, resolved, strict=True))
 
     def _prepare(self, pairs: Sequence[Pair]) -> None:
         if not pairs:
