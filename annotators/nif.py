@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from math import isfinite
 from sys import intern
 from typing import IO
@@ -25,12 +26,34 @@ _UNLINKABLE = re.compile(
     r"https?://(aksw\.org/(notInWiki|unknown_entity)|scms\.eu"
     r"|www\.ontologydesignpatterns\.org/data/oke-challenge)(/|$)"
 )
-_PROPERTIES = {
-    *("isString", "broaderContext", "referenceContext", "topic", "sameAs"),
-    *("anchorOf", "beginIndex", "endIndex", "taIdentRef", "taConfidence", "taClassRef"),
+# The properties that are read, and where a `Node` keeps them.
+_SINGLE = {
+    "isString": "text",
+    "broaderContext": "broader",
+    "referenceContext": "context",
+    "anchorOf": "mention",
+    "beginIndex": "start",
+    "endIndex": "end",
+    "taConfidence": "score",
+    "taClassRef": "type",
 }
-# For each property, each subject's values.
-Graph = dict[str, dict[str, tuple[str, ...]]]
+_REPEATED = {"taIdentRef": "links", "topic": "topics", "sameAs": "same"}
+
+
+class Node(Struct, gc=False):
+    """What is said of one address. A large file has a million, so this is kept small."""
+
+    text: str | None = None
+    broader: str | None = None
+    context: str | None = None
+    mention: str | None = None
+    start: str | None = None
+    end: str | None = None
+    score: str | None = None
+    type: str | None = None
+    links: list[str] | None = None
+    topics: list[str] | None = None
+    same: list[str] | None = None
 
 
 class Phrase(Annotation, frozen=True, omit_defaults=True, gc=False):
@@ -50,70 +73,73 @@ class NifText(Struct):
 
 def parse_nif(turtle: str | bytes | IO[str]) -> list[NifText]:
     """Offsets are left as they are written. Raises ValueError, which names the place."""
-    graph = _graph(turtle)
-    texts = {
-        uri: NifText(uri, values[0], [], _first(graph, "broaderContext", uri))
-        for uri, values in graph["isString"].items()
-    }
-    owners = {topic: uri for uri, topics in graph["topic"].items() for topic in topics}
-    owners |= {uri: contexts[0] for uri, contexts in graph["referenceContext"].items()}
-    for uri, context in owners.items():
-        if context not in texts:
-            texts[context] = NifText(context, None, [])
-        if uri != context:
-            texts[context].phrases.append(_phrase(graph, uri))
+    nodes = _nodes(turtle)
+    texts: dict[str, NifText] = {}
+    same_as = {uri: node.same for uri, node in nodes.items() if node.same}
+    owners = {topic: uri for uri, node in nodes.items() for topic in node.topics or ()}
+    for topic in owners:
+        nodes.setdefault(topic, Node())
+    for uri, node in nodes.items():
+        if node.text is not None:
+            texts[uri] = NifText(uri, node.text, [], node.broader)
+    for uri in list(nodes):
+        # Each node is let go as its phrase is made.
+        node = nodes.pop(uri)
+        if context := node.context or owners.get(uri):
+            if context not in texts:
+                texts[context] = NifText(context, None, [])
+            if uri != context:
+                texts[context].phrases.append(_phrase(uri, node, same_as))
     for text in texts.values():
         text.phrases.sort(key=lambda phrase: (phrase.start or 0, phrase.end or 0))
     return list(texts.values())
 
 
-def _graph(turtle: str | bytes | IO[str]) -> Graph:
-    graph: Graph = {name: {} for name in _PROPERTIES}
-    tables: dict[str, dict[str, tuple[str, ...]] | None] = {}
-    many: dict[tuple[str, str], list[str]] = defaultdict(list)
+def _nodes(turtle: str | bytes | IO[str]) -> dict[str, Node]:
+    nodes: dict[str, Node] = defaultdict(Node)
     try:
         for subject, predicate, value, _ in parse(turtle, RdfFormat.TURTLE, lenient=True):
-            name = predicate.value
-            if name not in tables:
-                tables[name] = graph.get(re.split("[#/]", name)[-1])
-            if (table := tables[name]) is None or not hasattr(value, "value"):
+            name = _local_name(predicate.value)
+            if not (field := _SINGLE.get(name) or _REPEATED.get(name)):
                 continue
-            # Most addresses come many times, and are kept once.
-            uri, said = intern(subject.value), intern(value.value)
-            if uri in table:
-                many[name, uri].append(said)
-            else:
-                table[uri] = (said,)
+            if not hasattr(value, "value"):
+                continue
+            # Most values come many times, and are kept once.
+            node, said = nodes[subject.value], intern(value.value)
+            if (earlier := getattr(node, field)) is None:
+                setattr(node, field, said if name in _SINGLE else [said])
+            elif name in _REPEATED:
+                earlier.append(said)
     except SyntaxError as error:
         cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
         raise ValueError(f"line {error.lineno}: this is not valid Turtle ({cause})") from error
-    for (name, uri), values in many.items():
-        (tables[name] or {})[uri] += tuple(values)
-    return graph
+    return nodes
 
 
-def _first(graph: Graph, name: str, uri: str) -> str | None:
-    return graph[name].get(uri, (None,))[0]
+@lru_cache(maxsize=100)
+def _local_name(predicate: str) -> str:
+    return re.split("[#/]", predicate)[-1]
 
 
-def _phrase(graph: Graph, uri: str) -> Phrase:
-    start, end, score = (_number(graph, p, uri) for p in ("beginIndex", "endIndex", "taConfidence"))
-    named = dict.fromkeys(_entity(graph, link) for link in graph["taIdentRef"].get(uri, ()))
+def _phrase(uri: str, node: Node, same_as: dict[str, list[str]]) -> Phrase:
+    start, end = _number(node.start, uri, "beginIndex"), _number(node.end, uri, "endIndex")
+    score = _number(node.score, uri, "taConfidence")
+    named = dict.fromkeys(_entity(link, same_as) for link in node.links or ())
     entities = [entity for entity in named if entity != NIL] or list(named)
     return Phrase(
         start=None if start is None else int(start),
         end=None if end is None else int(end),
-        mention=_first(graph, "anchorOf", uri),
+        mention=node.mention,
         entity=entities[0] if entities else None,
         scores={} if score is None else {"score": score},
         uri=uri,
-        type=_first(graph, "taClassRef", uri),
+        type=node.type,
         others=tuple(entities[1:]),
     )
 
 
-def _number(graph: Graph, name: str, uri: str) -> float | None:
-    if (value := _first(graph, name, uri)) is None:
+def _number(value: str | None, uri: str, name: str) -> float | None:
+    if value is None:
         return None
     try:
         if isfinite(number := float(value)):
@@ -123,8 +149,8 @@ def _number(graph: Graph, name: str, uri: str) -> float | None:
     raise ValueError(f"{uri[:200]}: its {name} is not a number")
 
 
-def _entity(graph: Graph, link: str) -> str:
-    for name in (link, *graph["sameAs"].get(link, ())):
+def _entity(link: str, same_as: dict[str, list[str]]) -> str:
+    for name in (link, *same_as.get(link, ())):
         if split_key(entity_key(name))[0] != "uri":
             return name
     return NIL if _UNLINKABLE.match(link) else link

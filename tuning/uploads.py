@@ -14,7 +14,7 @@ from django.utils import timezone
 from annotators.errors import UserError
 from tuning import library
 from tuning.gold.catalogue import CATALOGUE
-from tuning.gold.files import unpacks_within
+from tuning.gold.unpacking import unpacks_within
 from tuning.models.corpus import Corpus
 from tuning.models.job import Job
 from tuning.models.upload import Upload, UploadPart

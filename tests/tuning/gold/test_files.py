@@ -10,8 +10,8 @@ from annotators.errors import UserError
 from tests.tuning.gold.found import links, notes
 from tests.tuning.gold.samples import DOCUMENTS, WRITERS, save, zipped
 from tuning.gold import limits
-from tuning.gold.files import unpacks_within
 from tuning.gold.read import read, read_source
+from tuning.gold.unpacking import unpacks_within
 
 CSV = "text,mention,entity\nThe café “Zürich”.,Zürich,Zürich\n"
 

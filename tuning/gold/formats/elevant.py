@@ -50,7 +50,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:
-    has_output = "linked_articles" in file.base or any(_OUTPUT in line for line in file.stream())
+    has_output = "linked_articles" in file.base or any(_OUTPUT in one for _, one in file.lines())
     as_output = has_output and (batch.output or not has(file, "labels"))
     if has_output and not as_output:
         batch.note(file.name, "Its gold labels were read, not the system's output beside them.")

@@ -27,7 +27,10 @@ def recognises(file: File) -> bool:
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:
     try:
-        found = parse_nif(file.stream())
+        with file.stream() as stream:
+            found = parse_nif(stream)
+    except UnicodeDecodeError:
+        raise file.unreadable() from None
     except ValueError as error:
         raise UserError(
             f"{file.name}, {printable(str(error))}. Correct it and try again."
@@ -50,6 +53,8 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
             head = len(labels)
             labels += [label, *(replace(label, entity=e, parent=head) for e in phrase.others)]
             places += [_place(file, phrase.uri)] * (len(labels) - head)
+        # A large file is not held twice.
+        one.phrases.clear()
         article = one.broader if by_article else None
         document = Document(one.text or "", tuple(labels), _id(one.uri), article)
         yield Entry(_place(file, one.uri), document, places)

@@ -17,9 +17,9 @@ _NOT_AN_ARTICLE = re.compile(r"\s*(file|image|category):", re.I)
 def read(file: File, batch: Batch) -> Iterator[Entry]:
     # Among several files each is one text. Alone, a file holds many.
     if len(batch.files) > 1:
-        yield _entry(file.name, file.stream().read().strip(), file.stem, batch)
+        yield linked_text(file.name, file.text().strip(), file.stem, batch)
     else:
-        yield from (_entry(place, source, None, batch) for place, source in _texts(file))
+        yield from (linked_text(place, source, None, batch) for place, source in _texts(file))
 
 
 def _texts(file: File) -> Iterator[tuple[str, str]]:
@@ -37,7 +37,7 @@ def _runs_on(line: str, following: str) -> bool:
     return len(line) > 50 and line[-1] not in ".!?" and following.lstrip("[")[:1].islower()
 
 
-def _entry(place: str, source: str, name: str | None, batch: Batch) -> Entry:
+def linked_text(place: str, source: str, name: str | None, batch: Batch) -> Entry:
     before, *rest = _LINK.split(source)
     parts, labels, end = [before], [], len(before)
     for title, words, trail, after in zip(*[iter(rest)] * 4, strict=True):

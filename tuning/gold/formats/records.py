@@ -18,6 +18,7 @@ Id = str | int | None
 _JSON = re.compile(r'(\[\s*)?\{\s*"')
 # An array, or an object that is spread over lines.
 _ONE_VALUE = re.compile(r"\[|\{\s*\n")
+_BEFORE_NEXT_OBJECT = re.compile(rb"\}(?=[ \t]*\n\s*\{)")
 _SAMPLES: WeakKeyDictionary[File, list[dict[str, Any]]] = WeakKeyDictionary()
 
 
@@ -52,13 +53,14 @@ def records(file: File, shape: type[T]) -> Iterator[tuple[str, T]]:
 
 def _sources(file: File) -> Iterator[tuple[str, str | msgspec.Raw]]:
     if not _ONE_VALUE.match(file.head):
-        yield from ((place, line) for place, line in file.lines() if line.strip())
+        yield from ((place, line.rstrip(", ")) for place, line in file.lines() if line.strip())
         return
-    data = file.stream().read().strip().encode()
+    with file.stream() as stream:
+        data = stream.read().strip().encode()
+    if not data.startswith(b"["):
+        data = b"[%b]" % _BEFORE_NEXT_OBJECT.sub(b"},", data)
     try:
-        items = msgspec.json.decode(
-            data if data[:1] == b"[" else b"[%b]" % data, type=list[msgspec.Raw]
-        )
+        items = msgspec.json.decode(data, type=list[msgspec.Raw])
     except (msgspec.DecodeError, RecursionError) as error:
         at = re.search(r"byte (\d+)", str(error))
         line = data.count(b"\n", 0, int(at[1]) if at else len(data)) + 1

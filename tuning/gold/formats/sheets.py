@@ -70,8 +70,9 @@ def separator(file: File) -> str:
 def _csv(file: File, delimiter: str) -> Iterator[Row]:
     # Programs that write tabs often leave quotation marks as they are.
     bare = delimiter == "\t" and _has_bare_quotes(file)
+    stream = file.stream(newline="")
     reader = csv.reader(
-        file.stream(newline=""),
+        stream,
         delimiter=delimiter,
         quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
         strict=True,
@@ -89,6 +90,8 @@ def _csv(file: File, delimiter: str) -> Iterator[Row]:
             "a quotation mark is not closed, or text follows the closing one",
             'Put the whole cell in quotation marks, and write each one inside it twice ("").',
         ) from error
+    finally:
+        stream.close()
 
 
 def _is_padded(file: File, delimiter: str) -> bool:
@@ -98,11 +101,10 @@ def _is_padded(file: File, delimiter: str) -> bool:
 
 
 def _has_bare_quotes(file: File) -> bool:
-    if b'"' not in file.data:
-        return False
     try:
-        for _ in csv.reader(file.stream(newline=""), delimiter="\t", strict=True):
-            pass
+        with file.stream(newline="") as stream:
+            for _ in csv.reader(stream, delimiter="\t", strict=True):
+                pass
     except csv.Error:
         return True
     return False
@@ -113,7 +115,7 @@ def _workbook(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
 
     try:
         _check_extent(file)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        book = CalamineWorkbook.from_filelike(file.open())
         grids = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False
@@ -141,9 +143,9 @@ def _text(cell: object) -> str:
 
 
 def _check_extent(file: File) -> None:
-    if not file.data.startswith(b"PK"):
+    if file.open().read(2) != b"PK":
         return
-    archive = zipfile.ZipFile(io.BytesIO(file.data))
+    archive = zipfile.ZipFile(file.open())
     for name in archive.namelist():
         if name.startswith("xl/worksheets/"):
             # Cells that are only formatted close at once, and take no room.

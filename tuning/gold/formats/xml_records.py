@@ -13,8 +13,9 @@ from tuning.gold.files import File
 def xml_records(file: File, tag: str) -> Iterator[tuple[str, dict[str, str]]]:
     """The place and the fields of each element with that tag. Names are in lower case."""
     number = 0
+    stream = file.stream()
     try:
-        for _, element in iterparse(file.stream()):
+        for _, element in iterparse(stream):
             if element.tag.lower() == tag and len(element):
                 number += 1
                 fields = {child.tag.lower(): (child.text or "").strip() for child in element}
@@ -27,3 +28,5 @@ def xml_records(file: File, tag: str) -> Iterator[tuple[str, dict[str, str]]]:
         raise refusal(
             file.name, "it declares XML entities", "Remove them and try again."
         ) from error
+    finally:
+        stream.close()
