@@ -2,10 +2,12 @@
 
 from axe_playwright_python.base import AXE_FILE_PATH
 
+from tests.app import wait_for
 from tests.walk.addresses import addresses
 from tests.walk.visitor import Visitor
 
 PHONE = {"width": 360, "height": 740}
+EMPTY_FOR_THE_ADMIN = {"home", "corpus-list", "recommendations", "comparison-list"}
 UNFOLD = "document.querySelectorAll('details').forEach(part => part.open = true)"
 DRAWN = "[...document.querySelectorAll('.plot')].every(plot => plot.querySelector('.main-svg'))"
 AXE = """async (only) => {
@@ -25,22 +27,22 @@ def test_every_page_is_accessible_fits_a_phone_and_runs_cleanly(
     page.on("console", lambda said: said.type == "error" and faults.append(f"{page.url}: {said}"))
     page.add_init_script(path=AXE_FILE_PATH)
     page.set_viewport_size(PHONE)
-    visitors = {False: Visitor(owner), True: Visitor(admin)}
-    seen = []
-    for address in addresses(things):
-        visitor = visitors[address.for_admins]
-        if _is_page(visitor.get(address.path)):
-            cookies = {} if address.public else visitor.cookies
-            page.context.clear_cookies()
-            page.context.add_cookies(
-                [{"name": name, "value": cookies[name], "url": live_server.url} for name in cookies]
-            )
-            page.goto(live_server.url + address.path)
-            faults += [f"{address.path}: {fault}" for fault in _faults_of(page)]
-            seen.append(address.name)
+    as_owner, as_admin = Visitor(owner), Visitor(admin)
+    every = addresses(things)
+    visits = [(one, as_admin if one.for_admins else as_owner) for one in every]
+    visits += [(one, as_admin) for one in every if one.name in EMPTY_FOR_THE_ADMIN]
+    visits = [(one, visitor) for one, visitor in visits if _is_page(visitor.get(one.path))]
+    for address, visitor in visits:
+        cookies = {} if address.public else visitor.cookies
+        page.context.clear_cookies()
+        page.context.add_cookies(
+            [{"name": name, "value": cookies[name], "url": live_server.url} for name in cookies]
+        )
+        page.goto(live_server.url + address.path)
+        faults += [f"{address.path}: {fault}" for fault in _faults_of(page)]
     page.goto("about:blank")
     assert not faults, "\n".join(faults)
-    assert {"home", "run", "shared-comparison", "endpoint", "openapi-view"} <= set(seen)
+    assert {"run", "shared-run", "endpoint", "openapi-view"} <= {one.name for one, _ in visits}
 
 
 def _is_page(response):
@@ -51,8 +53,8 @@ def _is_page(response):
 def _faults_of(page):
     page.wait_for_selector("main > :not(.swagger-ui), .opblock")
     page.evaluate(UNFOLD)
-    while not page.evaluate(DRAWN):
-        page.wait_for_timeout(50)
+    # Playwright's own waiting evaluates a string, which the page's policy forbids.
+    wait_for(lambda: page.evaluate(DRAWN), what="the charts")
     if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
         yield f"it is {width} pixels wide"
     yield from page.evaluate(AXE, {})
