@@ -21,7 +21,9 @@ def read_output(spec: str, language: str, options: ReadingOptions) -> Reading:
     try:
         reading = read_source(spec, output=True, language=language)
     except UnclearColumns as error:
-        if not (columns := options.get("columns")):
+        columns = options.get("columns")
+        # Columns without a score were not meant for a file that has one.
+        if not columns or (error.table.columns.scored and not columns.scored):
             raise UserError(f"{error} `pta convert --columns` can do so for this file.") from error
         reading = read_source(spec, output=True, language=language, columns=columns)
     return _noted(spec, reading)

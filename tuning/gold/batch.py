@@ -61,6 +61,9 @@ class Batch:
         more = Problem("elsewhere", f"{self._unlisted:,} more problems are not listed.")
         return self._problems + [more] * bool(self._unlisted)
 
+    def holds(self, name: str) -> bool:
+        return name.lower() in self._by_name
+
     def nearest(self, file: File, *bases: str) -> File | None:
         """The nearest other file with one of these names."""
         for base in map(str.lower, bases):

@@ -10,13 +10,11 @@ from msgspec.structs import replace
 from annotators.entities import NIL
 from tuning.gold import spans
 from tuning.gold.batch import Batch, Entry, Format, quoted, refusal
-from tuning.gold.document import Document, Label
+from tuning.gold.document import NO_SCORES, Document, Label
 from tuning.gold.offsets import respaced
 
 MAX_DEPTH = 20
 _UNLINKABLE = re.compile(r"<NIL>|NIL[\d_]\w*|NIL|nil|NULL|--NME--|\*null\*|\*NONE\*")
-# Shared by all labels without scores, which saves a third of their memory.
-_NO_SCORES: dict[str, float] = {}
 
 
 class Checker:
@@ -26,7 +24,7 @@ class Checker:
         self._strings: dict[str, str] = {}
         self._entities: dict[str | None, str | None] = {None: None}
 
-    def documents(self, entries: Iterable[Entry], form: Format) -> list[Document]:
+    def documents(self, entries: Iterable[Entry], form: Format | None = None) -> list[Document]:
         """One file's texts, checked. Spans without mentions are judged by the file as a whole."""
         documents: list[Document] = []
         waiting: dict[int, Entry] = {}
@@ -35,15 +33,15 @@ class Checker:
                 waiting[len(documents)] = entry
                 documents.append(entry.document)
             else:
-                documents.append(self.document(entry, form))
+                documents.append(self._document(entry, form))
         recounted, unit = spans.recounted_together([entry.document for entry in waiting.values()])
         for (index, entry), document in zip(waiting.items(), recounted, strict=True):
             if unit and document != entry.document:
                 spans.report_unit(unit, partial(self.batch.note, entry.place))
-            documents[index] = self.document(entry._replace(document=document), form)
+            documents[index] = self._document(entry._replace(document=document), form)
         return documents
 
-    def document(self, entry: Entry, form: Format | None = None) -> Document:
+    def _document(self, entry: Entry, form: Format | None) -> Document:
         document = entry.document
         _check_structure(entry)
         if document.has_text:
@@ -113,8 +111,16 @@ class Checker:
         if label.entity not in self._entities:
             self._entities[label.entity] = _entity(label.entity or "")
         mention = self._strings.setdefault(mention, mention).replace("\0", " ") if mention else None
-        entity, scores = self._entities[label.entity], label.scores or _NO_SCORES
+        entity, scores = self._entities[label.entity], label.scores or NO_SCORES
         return replace(label, mention=mention, entity=entity, scores=scores), remark
+
+
+def on_late_texts(pairs: list[tuple[Document, Document]], batch: Batch) -> list[Document]:
+    """The labels of each pair's first, which had no text, checked on the text of its second."""
+    return Checker(batch).documents(
+        Entry(f"text {quoted(labelled.id)}", replace(labelled, text=source.text))
+        for labelled, source in pairs
+    )
 
 
 def _occurs(mention: str, text: str) -> bool:

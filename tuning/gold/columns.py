@@ -23,7 +23,8 @@ ROLES = {
     "length": "The mention's length",
     "label": "Whether the label is correct",
     "wrong": "Whether the label is a mistake",
-    "score": "The annotator's score",
+    "score": "The annotator's score, where higher is better",
+    "cost": "The annotator's score, where lower is better",
     "type": "The entity's type",
     "article": "The article that the text comes from",
 }
@@ -33,24 +34,25 @@ LABELLING = LISTS | {"mention", "entity", "page_id", "start"}
 
 # Header words, without case, spaces or punctuation. Those after "/" count only as a second choice.
 _NAMES = {
-    "text": "text texts sentence fragment snippet passage fulltext documenttext"
+    "text": "text texts sentence fragment snippet passage fulltext documenttext texte texto"
     " / abstract content body paragraph context document description tweet",
     "id": "id docid documentid textid sentenceid fragmentid / doc file filename",
     "mention": "mention mentiontext entitymention surfaceform surface anchor anchortext spot"
-    " / phrase span mentions words",
+    " erwähnung mención / phrase span mentions words",
     "entity": "entity entityid entityurl entityuri wikipedia wikipediatitle wikipediaurl"
     " wikipediapage wikipedialink wikititle wikidata wikidataid qid dbpedia dbpediauri kbid"
-    " / concept link uri",
+    " entität entité entidad / concept link uri",
     "page_id": "pageid wikipediaid wikipediapageid curid",
-    "entities": "entities / concepts links",
+    "entities": "entities entitäten entités entidades / concepts links",
     "keywords": "keywords keyword keyphrases keyphrase keyterms authorkeywords indexkeywords"
-    " / tags terms subjects",
+    " schlagwörter schlagworte schlüsselwörter motsclés palabrasclave / tags terms subjects",
     "start": "start begin startoffset beginindex startindex startchar startpos / offset from",
     "end": "end endoffset endindex endchar endpos / stop to",
     "length": "length / len",
     "label": "label correct iscorrect verdict judgement judgment",
     "wrong": "wrong incorrect mistake",
     "score": "score confidence / rho probability relevance",
+    "cost": "cost / distance",
     "type": "type entitytype / class",
     "article": "article articleid",
 }
@@ -67,6 +69,10 @@ class Columns(Struct, frozen=True):
 
     roles: tuple[str, ...]
     header: bool = True
+
+    @property
+    def scored(self) -> bool:
+        return "score" in self.roles or "cost" in self.roles
 
     @classmethod
     def parse(cls, typed: str, header: bool = True) -> Self:
@@ -91,8 +97,9 @@ def guess_roles(header: Sequence[str]) -> tuple[str, ...]:
     guesses = [_KNOWN.get(_bare(name), ("", 0)) for name in header]
     first_choices = {role for role, choice in guesses if not choice}
     roles = ["" if choice and role in first_choices else role for role, choice in guesses]
-    # A page id beside a title names the same entity again.
-    return tuple("" if role == "page_id" and "entity" in roles else role for role in roles)
+    # A page id beside a title names the same entity again. A cost beside a score is a price.
+    spare = {"page_id": "entity", "cost": "score"}
+    return tuple("" if spare.get(role) in roles else role for role in roles)
 
 
 def _bare(name: str) -> str:
@@ -108,6 +115,8 @@ def fault(roles: Sequence[str]) -> str | None:
             return f"more than one column could be the {role}"
     if "text" not in roles and not ("id" in roles and LABELLING & set(roles)):
         return "no column was recognised as the text"
+    if "score" in roles and "cost" in roles:
+        return "more than one column could be the score"
     if "start" in roles and not {"end", "length", "mention"} & set(roles):
         return "there is a column for where mentions start, but none for where they end"
     if "start" not in roles and {"end", "length"} & set(roles):

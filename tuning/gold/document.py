@@ -9,6 +9,8 @@ from annotators.annotation import Annotation
 from tuning.gold.columns import Table
 
 SCORE = "score"
+# Shared by all labels without scores, which saves a third of their memory.
+NO_SCORES: dict[str, float] = {}
 
 
 class Label(Annotation, frozen=True, omit_defaults=True, gc=False):

@@ -1,5 +1,6 @@
 """A system's recorded output, paired with gold texts and used as an annotator."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import inf
 from typing import cast
@@ -11,37 +12,14 @@ from annotators.base import Annotator
 from annotators.entities import Scheme
 from annotators.errors import UserError
 from annotators.parameters import RANK, Parameter, Rule, Settings
-from tuning.gold.batch import Batch, Entry, quoted
-from tuning.gold.checks import Checker
-from tuning.gold.document import SCORE, Document, Label, unspaced
+from tuning.gold.batch import Batch, quoted
+from tuning.gold.checks import on_late_texts
+from tuning.gold.document import SCORE, Document, unspaced
 from tuning.gold.offsets import respaced
 from tuning.gold.profile import Profile
 
 MISSING = "The recorded output does not hold this text."
-# Five lists of three scores all rise by chance once in 7,776 times.
-_TELLING_LISTS = 5
 _TOP_N = (*range(1, 21), *range(25, 55, 5), 60, 80, 100, 150, 200, 300, 500)
-
-
-def higher_is_better(output: list[Document], batch: Batch) -> list[Document]:
-    """Turns the scores round where all ranked lists begin with their lowest, as YAKE's do."""
-    lists = [
-        [label.scores[SCORE] for label in d.labels if label.start is None and label.scores]
-        for d in output
-    ]
-    telling = [scores for scores in lists if len(set(scores)) > 2]
-    if len(telling) < _TELLING_LISTS or any(scores != sorted(scores) for scores in lists):
-        return output
-    batch.note(
-        "all texts",
-        "Every list begins with its lowest score, so lower was taken to be better and the scores "
-        "were negated. If higher is better, sort each list with its best first.",
-    )
-    return [replace(d, labels=tuple(map(_negated, d.labels))) for d in output]
-
-
-def _negated(label: Label) -> Label:
-    return replace(label, scores={name: -score for name, score in label.scores.items()})
 
 
 def pair_outputs(gold: Sequence[Document], output: Sequence[Document]) -> list[Document | None]:
@@ -53,25 +31,47 @@ def pair_outputs(gold: Sequence[Document], output: Sequence[Document]) -> list[D
             "The output holds none of the gold standard's texts: no id and no text is the same. "
             "Check that the system was run on this gold standard."
         )
+    # Offsets without a text meet theirs only now.
+    late = {
+        place: (one, gold[place])
+        for place, one in enumerate(found)
+        if one and not one.has_text and gold[place].has_text
+    }
+    checked = on_late_texts(list(late.values()), Batch([], True, None, None))
+    for place, one in zip(late, checked, strict=True):
+        found[place] = one
     return [one and _ranked(_on_text(one, d)) for one, d in zip(found, gold, strict=True)]
 
 
 class _Index:
     def __init__(self, gold: Sequence[Document], output: Sequence[Document]) -> None:
-        self.by_both: dict[tuple[str | None, str], Document] = {}
+        # Answers that are still to be handed out, the next one last.
+        self.by_both: dict[tuple[str | None, str], list[Document]] = {}
         self.by_text: dict[str, Document] = {}
         self.by_id: dict[str | None, Document] = {}
         for document in reversed(output):
             key = unspaced(document)
-            self.by_both[document.id, key] = self.by_text[key] = self.by_id[document.id] = document
+            self.by_both.setdefault((document.id, key), []).append(document)
+            self.by_text[key] = self.by_id[document.id] = document
         self.by_id.pop(None, None)
         # Files that were read together may each number their texts from 0.
         self.claimed = {d.id for d in gold if (d.id, unspaced(d)) in self.by_both}
+        self.texts_per_id = Counter(name for name, _ in {(d.id, d.text) for d in gold if d.id})
+        self._check_surplus(Counter(d.id for d in gold if d.id))
+
+    def _check_surplus(self, asked: Counter[str]) -> None:
+        for (name, _), answers in self.by_both.items():
+            surplus = name and 0 < asked[name] < len(answers)
+            if surplus and any(one.labels != answers[0].labels for one in answers):
+                raise UserError(
+                    f"The output answers the text {quoted(name)} {len(answers)} times, in "
+                    "different ways. Keep one answer, with all of the text's annotations."
+                )
 
     def find(self, gold: Document) -> Document | None:
         key = unspaced(gold)
-        if found := self.by_both.get((gold.id, key)):
-            return found
+        if answers := self.by_both.get((gold.id, key)):
+            return answers.pop() if len(answers) > 1 else answers[0]
         if gold.id in self.claimed or not (found := self.by_id.get(gold.id)):
             return self.by_text.get(key)
         if found.has_text and gold.has_text:
@@ -79,6 +79,11 @@ class _Index:
                 f"The id {quoted(gold.id)} names different texts: {quoted(gold.text)} in the gold "
                 f"standard and {quoted(found.text)} in the output. Check that the two belong "
                 "together, or remove the output's ids to pair by text."
+            )
+        if gold.id and self.texts_per_id[gold.id] > 1:
+            raise UserError(
+                f"The id {quoted(gold.id)} names several texts in the gold standard, and the "
+                "output does not say which it means. Give each text an id of its own."
             )
         return found
 
@@ -88,11 +93,7 @@ def _on_text(output: Document, gold: Document) -> Document:
         return output
     if output.has_text and gold.has_text:
         return respaced(output, gold.text)
-    if not gold.has_text:
-        return replace(output, text=gold.text)
-    # Its offsets meet their text only now.
-    entry = Entry(f"text {quoted(output.id)}", replace(output, text=gold.text))
-    return Checker(Batch([], True, None, None)).document(entry)
+    return replace(output, text=gold.text)
 
 
 def _ranked(output: Document) -> Document:

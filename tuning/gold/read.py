@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from annotators.entities import NIL, entity_key, split_key
 from annotators.errors import UserError
+from tuning.gold import across_texts
 from tuning.gold.batch import Batch, Entry, quoted
 from tuning.gold.checks import Checker
 from tuning.gold.columns import Columns
@@ -18,10 +19,9 @@ from tuning.gold.document import Document, Reading, unspaced
 from tuning.gold.files import HEAD, File
 from tuning.gold.formats import FORMATS
 from tuning.gold.names import LANGUAGE
-from tuning.gold.outputs import higher_is_better
 from tuning.gold.unpacking import collect
 
-_PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|lan|language", re.I)
+_PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|lan|language|exportedproject", re.I)
 _TEXTS_PER_REPORT = 1_000
 
 
@@ -68,14 +68,12 @@ def read(
     if not documents:
         reasons = "".join(f" {p.place}: {p.message}" for p in batch.problems()[:1])
         raise UserError(f"This was read as {formats[0]}, but holds no texts.{reasons} Add some.")
+    documents = across_texts.with_their_texts(documents, batch)
+    across_texts.note_repeats(documents, batch)
     if output:
-        documents = higher_is_better(documents, batch)
-    elif absent := sum(not document.has_text for document in documents):
-        batch.note(
-            "all files",
-            f"{absent:,} texts are named but not given. Recorded outputs can be scored against "
-            "their labels, by id. Other annotators need the texts: add them.",
-        )
+        across_texts.check_score_order(documents, batch)
+    else:
+        across_texts.note_missing_texts(documents, batch)
     reading = Reading(
         format=" and ".join(formats),
         documents=documents,
@@ -110,10 +108,10 @@ def _read_files(
         if form.last_resort and names:
             break
         for file in batch.files:
-            if file in batch.used or not form.recognises(file):
-                continue
-            batch.used.add(file)
             try:
+                if file in batch.used or not form.recognises(file):
+                    continue
+                batch.used.add(file)
                 found = checker.documents(progress.through(file, form.read(file, batch)), form)
             except UnicodeDecodeError:
                 raise file.unreadable() from None
@@ -161,7 +159,7 @@ class _Progress:
 
 
 def _without_paperwork(files: list[File]) -> list[File]:
-    return [file for file in files if not _PAPERWORK.fullmatch(file.stem)] or files
+    return [f for f in files if not _PAPERWORK.fullmatch(f.stem) and f.suffix != ".conf"] or files
 
 
 def _unrecognised(files: list[File]) -> UserError:

@@ -110,6 +110,8 @@ def mended(text: str, label: Label, taken: Container[int | None]) -> tuple[Label
     inside = 0 <= start < end <= len(text)
     found = text[start:end] if inside else ""
     at = None if found == (mention or "").strip() else _nearest(text, mention, start, NEAR)
+    if at is None and letters(found) != letters(mention or ""):
+        at = _near_in_any_case(text, mention, start)
     if at is None and not (inside and letters(found) == letters(mention or "")):
         at = _nearest(text, mention, start, FAR)
         at = None if at in taken else at
@@ -137,6 +139,15 @@ def _nearest(text: str, mention: str | None, start: int, reach: int) -> int | No
     before = text.rfind(mention, max(start - reach, 0), start + len(mention))
     places = [place for place in (before, after) if place >= 0]
     return min(places, key=lambda place: abs(place - start), default=None)
+
+
+def _near_in_any_case(text: str, mention: str | None, start: int) -> int | None:
+    if not mention or not 0 <= start <= len(text):
+        return None
+    first = max(start - NEAR, 0)
+    at = text[first : start + NEAR + len(mention)].lower().find(mention.lower())
+    fits = at >= 0 and text[first + at : first + at + len(mention)].lower() == mention.lower()
+    return first + at if fits else None
 
 
 def letters(text: str) -> str:

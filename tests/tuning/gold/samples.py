@@ -285,6 +285,9 @@ WRITERS = COMPLETE | {
     "Keyword references": lambda documents: {
         "references.json": json.dumps({d.id: [[m] for m in _mentions(d)] for d in documents})
     },
+    "Lists in JSON": _records(
+        lambda d: {"id": d.id, "text": d.text, "keywords": list(_mentions(d))}
+    ),
     "Ranked keywords": _lines("ranked", lambda d: f"{d.id}\t{';'.join(_mentions(d))};"),
     "wiki-annot30": _lines("wiki-annot30", _annot30),
     "wiki-annot30, Hasibi": _hasibi,

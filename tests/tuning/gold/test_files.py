@@ -155,3 +155,41 @@ def test_the_language_comes_from_the_user_or_else_the_links(reading):
     assert (reading(sheet).language, reading(sheet, language="fr").language) == ("de", "fr")
     with pytest.raises(UserError, match="not a Wikipedia's code"):
         reading(sheet, language="example.org/")
+
+
+@pytest.fixture
+def small_sample(monkeypatch):
+    """Makes every file a large one."""
+
+    def shrink(size):
+        for module in ("files", "unpacking"):
+            monkeypatch.setattr(f"tuning.gold.{module}.SAMPLE", size)
+
+    return shrink
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_large_files_encoding_is_told_wherever_the_sample_ends(reading, small_sample, encoding):
+    lines = ["Köln 😀 Москва"] * 5
+    data = ("\ufeff" * ("16" in encoding) + "\n".join(lines)).encode(encoding)
+    for size in range(10, 50):
+        small_sample(size)
+        assert [d.text for d in reading({"a.txt": data}).documents] == lines
+
+
+def test_another_encoding_after_the_sample_is_refused(reading, small_sample):
+    small_sample(100)
+    with pytest.raises(UserError, match="Save it as UTF-8"):
+        reading({"a.txt": ("Bonn\n" * 10_000 + "Köln").encode("cp1252")})
+
+
+@pytest.mark.parametrize("pack", PACKERS)
+def test_a_large_archive_is_still_unpacked(reading, small_sample, pack):
+    small_sample(40)
+    assert links(reading({"download": pack(CSV.encode())})) == [("Zürich", "Zürich")]
+
+
+def test_an_oversized_tar_header_is_refused(reading):
+    data = gzip.compress(tarred({"a" * 2 * limits.MB: CSV.encode()}))
+    with pytest.raises(UserError, match="cannot be unpacked"):
+        reading({"all.tgz": data})

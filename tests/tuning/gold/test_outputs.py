@@ -5,6 +5,10 @@ import pytest
 from annotators.annotation import Call, Rejection
 from annotators.errors import UserError
 from annotators.parameters import defaults
+from pta_site.inputs import read_output
+from tests.tuning.gold.found import notes
+from tests.tuning.gold.samples import json_lines, save
+from tuning.gold.columns import Columns, UnclearColumns
 from tuning.gold.document import Document, Label, missing_text
 from tuning.gold.outputs import RecordedOutput, pair_outputs
 from tuning.gold.profile import profile
@@ -75,15 +79,68 @@ def test_a_recorded_output_keeps_everything_by_default_and_the_best_when_cut():
     assert kept(threshold=0.25) == ["120.0", "0.25"]
 
 
+def lists(header, scores=(1, 2, 3), texts=5):
+    rows = "".join(f"{text},k{score},{score}\n" for text in range(texts) for score in scores)
+    return f"id,keyword,{header}\n{rows}"
+
+
 @pytest.mark.parametrize(
-    ("scores", "best"), [((1, 2, 3), "k1"), ((3, 2, 1), "k3"), ((1, 3, 2), "k3")]
+    ("sheet", "best"),
+    [
+        (lists("confidence"), 3),
+        (lists("cost"), -1),
+        (lists("score", (3, 2, 1)), 3),
+        (lists("score", (1, 3, 2)), 3),
+        (lists("score", texts=4), 3),
+    ],
 )
-def test_lists_that_all_begin_with_their_lowest_score_mean_that_lower_is_better(
-    reading, scores, best
-):
-    rows = "".join(f"{text},k{score},{score}\n" for text in range(5) for score in scores)
-    output = reading("id,keyword,score\n" + rows, output=True).documents
-    assert pair_outputs(GOLD, output)[0].labels[0].mention == best
+def test_scores_are_negated_only_where_the_user_says_that_lower_is_better(reading, sheet, best):
+    output = reading(sheet, output=True).documents
+    assert pair_outputs(GOLD, output)[0].labels[0].scores["score"] == best
+
+
+def test_rising_scores_in_a_sheet_are_the_users_to_decide(reading):
+    with pytest.raises(UnclearColumns, match="begins with its lowest score"):
+        reading(lists("score"), output=True)
+    chosen = reading(lists("score"), output=True, columns=Columns(("id", "keywords", "score")))
+    assert [label.scores["score"] for label in chosen.documents[0].labels] == [1, 2, 3]
+
+
+def test_rising_scores_in_json_are_kept_and_pointed_out(reading):
+    lines = [{"id": n, "keywords": [["a", 1], ["b", 2], ["c", 3]]} for n in range(5)]
+    found = reading({"run.jsonl": json_lines(lines)}, output=True)
+    assert [label.scores["score"] for label in found.documents[0].labels] == [1, 2, 3]
+    assert "Higher was taken to be better" in notes(found)
+
+
+def test_the_gold_standards_columns_do_not_hide_an_outputs_scores(tmp_path):
+    path = save(tmp_path, {"run.csv": lists("score")})
+    with pytest.raises(UserError, match="begins with its lowest score"):
+        read_output(str(path), "en", {"columns": Columns(("text", "mention", "entity"))})
+
+
+def test_a_second_answer_for_one_text_is_not_dropped():
+    with pytest.raises(UserError, match="answers the text “1” 2 times"):
+        pair_outputs(GOLD, [answer("In Berlin.", "1", "A"), answer("In Berlin.", "1", "B")])
+
+
+def test_equal_texts_without_ids_get_their_answers_in_order():
+    output = [answer("Same.", None, "A"), answer("Same.", None, "B")]
+    assert entities(pair_outputs([Document("Same.")] * 3, output)) == [["A"], ["B"], ["B"]]
+
+
+def test_an_id_alone_cannot_stand_for_two_gold_texts():
+    gold = [Document("In Berlin.", id="1"), Document("In Bonn.", id="1")]
+    with pytest.raises(UserError, match="names several texts in the gold standard"):
+        pair_outputs(gold, [answer(missing_text("1"), "1", "Berlin")])
+
+
+def test_bare_offsets_without_their_text_are_recounted_on_the_gold_one():
+    output = Document(
+        missing_text("1"), (Label(3, 7, entity="Bonn"), Label(12, 16, entity="K")), "1"
+    )
+    [paired] = pair_outputs([Document("😀 Bonn and Köln", id="1")], [output])
+    assert [label.mention for label in paired.labels] == ["Bonn", "Köln"]
 
 
 def test_without_scores_the_order_is_the_rank_and_there_is_no_threshold():

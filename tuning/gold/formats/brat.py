@@ -12,13 +12,15 @@ from tuning.gold.files import File
 
 _SPAN = re.compile(r"(T\w+)\s+(\S+) (\d{1,15} \d{1,15}(?:;\d{1,15} \d{1,15})*)(?:\t(.*)|\s*)")
 _LINK = re.compile(r"N\w+\s+\S+ (\w+) ([^\s:]+):([^\t]+)(?:\t.*)?")
-# Relations, events, attributes and notes, none of which is a label.
+# Without a knowledge base set up, people paste the link into a span's note.
+_NOTED_LINK = re.compile(r"#\w*\s+AnnotatorNotes (T\w+)\s+(Q\d+|https?://\S+)\s*")
+# Relations, events, attributes and other notes, none of which is a label.
 _OTHER = re.compile(r"([REAM#]\w*|\*)\s.*|\s*")
 
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:
     labels: list[Label] = []
-    places, links = [], []
+    places, links, noted = [], [], []
     named: dict[str, int] = {}
     for place, line in file.lines():
         if found := _SPAN.fullmatch(line):
@@ -27,9 +29,12 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
             places.append(place)
         elif found := _LINK.fullmatch(line):
             links.append((place, found[1], _entity(found[2], found[3].strip(), batch.language)))
+        elif found := _NOTED_LINK.fullmatch(line):
+            noted.append((place, found[1], found[2]))
         elif not _OTHER.fullmatch(line):
             raise refusal(place, f"{quoted(line)} is not a line of a brat file")
-    for place, name, entity in links:
+    linked = {name for _, name, _ in links}
+    for place, name, entity in links + [one for one in noted if one[1] not in linked]:
         if name not in named:
             batch.note(place, f"This link was left out: there is no span {quoted(name)}.")
         elif (label := labels[named[name]]).entity in (None, NIL):

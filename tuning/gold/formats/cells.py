@@ -2,45 +2,54 @@
 
 import re
 from contextlib import suppress
+from sys import intern
 from unicodedata import normalize
 
 from msgspec.structs import replace
 
 from annotators.entities import NIL, page_id_url
 from tuning.gold.batch import quoted, refusal, whole_number
-from tuning.gold.document import SCORE, Label
+from tuning.gold.document import NO_SCORES, SCORE, Label
 
 _CORRECT = "correct right true yes y 1 ok good valid positive accept accepted + ✓ ✔"
+_CORRECT += " ja wahr richtig oui vrai sí verdadero"
 _INCORRECT = "incorrect wrong false no n 0 -1 bad invalid negative reject rejected error ✗ ✘"
+_INCORRECT += " nein falsch non faux falso"
 # Whether each word marks a known mistake.
 VERDICTS = dict.fromkeys(_CORRECT.split(), False) | dict.fromkeys(_INCORRECT.split(), True)
 _MARKS = dict.fromkeys(("yes", "y", "true", "1", "x", "wrong", "incorrect"), True)
 _MARKS |= dict.fromkeys(("no", "n", "false", "0"), False)
 
 # What stands for an empty cell in programs and by hand.
-NOTHING = {"-", "–", "—", "n/a", "N/A", "#N/A", "NA", "nan", "NaN", "null", "\\N"}
+NOTHING = {"-", "–", "—", "?", "n/a", "N/A", "#N/A", "NA", "nan", "NaN", "null", "\\N"}
 
 
 def label(cells: dict[str, str], place: str, language: str) -> Label:
     """What the columns for a single label hold. It is blank where they are."""
     start = _offset(cells, "start", place)
     end, length = _offset(cells, "end", place), _offset(cells, "length", place)
-    mention = cells.get("mention", "").strip() or None
+    # Most mentions and entities come many times, and are kept once.
+    mention = intern(cells.get("mention", "").strip()) or None
     if start is not None and end is None:
         end = start + (len(mention or "") if length is None else length)
-    entity = _value(cells, "entity") or None
+    entity = intern(_value(cells, "entity")) or None
     if not entity and (page := _value(cells, "page_id")):
         entity = page_id_url(_whole(page, place), language) if page.upper() != "NIL" else NIL
-    score = _value(cells, "score")
     return Label(
         start,
         end,
         mention,
         entity,
-        scores={SCORE: _score(score, place)} if score else {},
+        scores=_scores(cells, place),
         incorrect=_is_incorrect(cells, place),
         type=_value(cells, "type") or None,
     )
+
+
+def _scores(cells: dict[str, str], place: str) -> dict[str, float]:
+    if cost := _value(cells, "cost"):
+        return {SCORE: -_score(cost, place)}
+    return {SCORE: _score(score, place)} if (score := _value(cells, "score")) else NO_SCORES
 
 
 def _is_incorrect(cells: dict[str, str], place: str) -> bool:

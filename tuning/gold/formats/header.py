@@ -54,6 +54,8 @@ def lay_out(name: str, top: list[Row], batch: Batch) -> Layout:
         )
     if unused and not batch.columns:
         batch.note(name, f"These columns were not used: {', '.join(unused[:20])}.")
+    if "cost" in columns.roles:
+        batch.note(name, "Lower scores are better, so they were negated: 0.1 became -0.1.")
     if batch.columns and not columns.header and start:
         batch.note(top[0][0], f"The {start} rows above the table were not read.")
     header = rows[0] if columns.header else None
@@ -99,9 +101,25 @@ def _doubt(roles: tuple[str, ...], rows: list[list[str]], unused: list[str]) -> 
     if unused and not ({"entity", "page_id"} | LISTS) & set(roles):
         what = "entities" if LABELLING & set(roles) else "labels"
         return f"the column {unused[0]} may hold the {what}"
+    for at, role in enumerate(roles):
+        if not role and (doubt := _doubt_unused(roles, at, rows)):
+            return doubt
     if "label" in roles:
         at = roles.index("label")
         words = {verdict_word(cell) for row in rows[1:] for cell in row[at : at + 1]} - {""}
         if words and not words & VERDICTS.keys():
             return f"the label {quoted(min(words))} is neither correct nor incorrect"
+    return None
+
+
+def _doubt_unused(roles: tuple[str, ...], at: int, rows: list[list[str]]) -> str | None:
+    """Why leaving a column out would change the labels."""
+    words = {verdict_word(cell) for row in rows[1:] for cell in row[at : at + 1]} - {""}
+    name = rows[0][at].strip()
+    if words and not name and at and roles[at - 1] in LISTS:
+        return f"column {at + 1} has no name, and may hold more {roles[at - 1]}"
+    # Words that all mean "correct" change nothing, and 0 and 1 may be anything.
+    against = {word for word in words if VERDICTS.get(word, True)} - {"0", "-1"}
+    if against and words <= {*VERDICTS, "x"} and not {"label", "wrong"} & set(roles):
+        return f"the column {quoted(name or at + 1)} may say which labels are correct"
     return None

@@ -4,13 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 
 from tuning.gold.batch import Batch, Entry, Format, refusal
 from tuning.gold.document import SCORE, Document, Label
 from tuning.gold.files import File
 from tuning.gold.formats.records import Id, records, sample, text_id
 from tuning.gold.names import entity_or_type
+
+_BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
+_ONLY_SPANS = (
+    "Only texts and spans were read. JSON-MIN does not say which span a typed or chosen entity "
+    "belongs to: if there are any, export as JSON."
+)
 
 
 class Value(Struct, gc=False):
@@ -41,32 +47,58 @@ class Task(Struct, gc=False):
     annotations: list[Answer] = []
     # An export has only the numbers of predictions, unless it was asked for more.
     predictions: list[Answer | int] = []
-    # JSON-MIN has these two instead.
-    text: str | None = None
-    label: list[Value] = []
 
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:
-    for place, task in records(file, Task):
+    full = any(isinstance(task.get("data"), dict) for task in sample(file))
+    for place, task in records(file, Task) if full else _minimal_tasks(file, batch):
         answers = [one for one in task.annotations if not one.was_cancelled]
         predictions = [one for one in task.predictions if isinstance(one, Answer)]
         if batch.output and predictions:
             answers = predictions[-1:]
-        if not task.data:
-            answers = [Answer([Result(value=value) for value in task.label])]
         if not answers:
             batch.note(place, "This text was left out: nobody has labelled it yet.")
             continue
+        if len(answers) > 1:
+            batch.note(place, f"It was labelled {len(answers)} times. All those labels were kept.")
         labels = tuple(label for one in answers for label in _labels(one, place, batch))
-        yield Entry(place, Document(_text(task, place), labels, text_id(task.id)))
+        yield Entry(place, Document(_text(task, labels, place), labels, text_id(task.id)))
 
 
-def _text(task: Task, place: str) -> str:
-    strings = [value for value in task.data.values() if isinstance(value, str)]
-    text = task.data.get("text", strings[0] if len(strings) == 1 else task.text)
-    if not isinstance(text, str):
+def _minimal_tasks(file: File, batch: Batch) -> Iterator[tuple[str, Task]]:
+    """JSON-MIN has a record for each answer, where data and controls lie side by side."""
+    tasks: dict[object, tuple[str, Task]] = {}
+    for place, record in records(file, dict[str, Any]):
+        data = {key: value for key, value in record.items() if key not in _BOOKKEEPING}
+        spans = [span for key in list(data) if _holds_spans(data[key]) for span in data.pop(key)]
+        answers = [{"result": [{"value": span} for span in spans]}]
+        done = spans or record.get("annotation_id")
+        shaped = {"id": record.get("id"), "data": data, "annotations": answers if done else []}
+        try:
+            task = convert(shaped, Task, strict=False)
+        except ValidationError as error:
+            raise refusal(place, "this is not a task as Label Studio exports it") from error
+        if len(data) > 1:
+            batch.note_once(file.name, _ONLY_SPANS)
+        first = tasks.setdefault(place if task.id is None else task.id, (place, task))[1]
+        if first is not task:
+            first.annotations += task.annotations
+    return iter(tasks.values())
+
+
+def _holds_spans(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(v, dict) and "start" in v for v in value)
+
+
+def _text(task: Task, labels: tuple[Label, ...], place: str) -> str:
+    """The field named "text", or else the longest of those that hold the most mentions."""
+    if isinstance(text := task.data.get("text"), str):
+        return text
+    if not (strings := [value for value in task.data.values() if isinstance(value, str)]):
         raise refusal(place, "it is unclear which field is the text", 'Name it "text".')
-    return text
+    return max(
+        strings, key=lambda one: (sum(one[a.start : a.end] == a.mention for a in labels), len(one))
+    )
 
 
 def _labels(answer: Answer, place: str, batch: Batch) -> Iterator[Label]:

@@ -16,6 +16,7 @@ from tuning.gold.formats.header import Layout
 _SEPARATOR = re.compile(r"[;|\n；]")
 # Not inside a number, as in "1,2-dichloroethane", or in a title that is spelt with underscores.
 _COMMA = re.compile(r"(?<!\d),(?!_)|,(?![\d_])|[，、]")
+_IDS = re.compile(r"Q\d+(?:\s+Q\d+)+")
 _BEFORE_ID = re.compile(r",\s*(?=https?://|Q\d+\b)|\s+(?=https?://)")
 
 
@@ -50,7 +51,7 @@ class ListColumns:
 def _items(cell: str, role: str) -> Iterator[str]:
     """The keywords or entities in one cell."""
     cell = cell.strip()
-    parts = _written_list(cell)
+    parts = cell.split() if _IDS.fullmatch(cell) else _written_list(cell)
     if parts is None:
         parts = _SEPARATOR.split(cell)
         if role == "entities_by_comma" or (role == "keywords" and len(parts) == 1):

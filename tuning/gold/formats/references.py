@@ -38,7 +38,9 @@ def _preferred(file: File, batch: Batch) -> File | None:
 
 def recognises(file: File) -> bool:
     return len(found := sample(file)) == 1 and all(
-        isinstance(value, list) and key not in ("annotations", "labels")
+        isinstance(value, list)
+        and key not in ("annotations", "labels")
+        and not any(isinstance(item, dict) for item in value)
         for key, value in found[0].items()
     )
 

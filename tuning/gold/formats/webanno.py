@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import splitext
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ _TYPES = ("value", "entity", "type", "label")
 _TOKEN = re.compile(r"\d+-[\d.]+\t(\d{1,15})-(\d{1,15})\t(.*)")
 # One of a cell's stacked values, and the number that ties the tokens of one label together.
 _VALUE = re.compile(r"((?:\\.|[^|\[\\])+)(?:\[(\d+)\])?")
+_IN_PROJECT = re.compile(r"(?:^|/)(?P<stage>annotation|curation)/(?P<text>[^/]+\.\w+)/[^/]+$")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
 
 
@@ -28,6 +30,12 @@ class Layer(NamedTuple):
 
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:
+    name = file.stem
+    if found := _IN_PROJECT.search(file.name):
+        name = splitext(found["text"])[0]
+        batch.companion(file, found["text"])
+        if _is_superseded(file, found, batch):
+            return
     layer = _layer(file, batch)
     labels: dict[object, Label] = {}
     places: dict[object, str] = {}
@@ -45,11 +53,22 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
         sentences.append(sentence)
         base += len(sentence) + 1
     if sentences:
-        document = Document("\n".join(sentences), tuple(labels.values()), file.stem)
+        document = Document("\n".join(sentences), tuple(labels.values()), name)
         yield Entry(file.name, document, list(places.values()))
 
 
-def _layer(file: File, batch: Batch) -> Layer:
+def _is_superseded(file: File, found: re.Match[str], batch: Batch) -> bool:
+    """A project's export holds each text blank, as each person labelled it, and as curated."""
+    if file.stem == "INITIAL_CAS":
+        return True
+    curated = f"{file.name[: found.start('stage')]}curation/{found['text']}/CURATION_USER.tsv"
+    if found["stage"] == "annotation" and batch.holds(curated):
+        batch.note_once("all files", "Where a text was curated, only the curated labels were read.")
+        return True
+    return False
+
+
+def _layer(file: File, batch: Batch) -> Layer | None:
     layers: dict[str, Layer] = {}
     first = 1
     for declaration in re.findall(r"^#T_SP=(.*)", file.head, re.M):
@@ -59,7 +78,9 @@ def _layer(file: File, batch: Batch) -> Layer:
         layers[name.rpartition(".")[2]] = Layer(first, link, kind)
         first += max(len(features), 1)
     if not layers:
-        raise refusal(file.name, "it declares no layer of spans", "Export it with its entities.")
+        # A layer is declared only in the files that use it.
+        batch.note(file.name, "It has no layer of spans, and was read as a text without labels.")
+        return None
     chosen = max(layers, key=lambda name: (layers[name].link is not None, "Entity" in name))
     if others := ", ".join(quoted(name) for name in layers if name != chosen):
         batch.note_once("all files", f"The layer {quoted(chosen)} was read, but not {others}.")
@@ -83,7 +104,9 @@ def _sentences(file: File) -> Iterator[tuple[str, list[tuple[str, re.Match[str]]
         yield "\n".join(parts), tokens
 
 
-def _labels(cells: list[str], layer: Layer, place: str) -> Iterator[tuple[str, Label]]:
+def _labels(cells: list[str], layer: Layer | None, place: str) -> Iterator[tuple[str, Label]]:
+    if layer is None:
+        return
     columns = [layer.first, layer.link, layer.type]
     if len(cells) <= max(filter(None, columns)):
         raise refusal(place, "this line has fewer columns than the file's header declares")

@@ -38,3 +38,10 @@ def test_line_ends_may_count_as_one_or_two(reading, start, end):
 def test_a_strange_line_is_refused(reading):
     with pytest.raises(UserError, match=r"d\.ann, line 1"):
         reading({"d.ann": "T1\tX zero 4\tBonn\n", "d.txt": "Bonn"})
+
+
+def test_a_link_in_a_note_is_the_entity_unless_the_span_has_one(reading):
+    lines = "T1\tX 0 1\ta\nT2\tX 2 3\tb\n#1\tAnnotatorNotes T1\tQ1\n#2\tAnnotatorNotes T2\tQ9\n"
+    files = {"d.ann": lines + "N1\tReference T2 Wikidata:Q2\tb\n", "d.txt": "a b"}
+    found = reading(files | {"annotation.conf": "[entities]"})
+    assert ([a.entity for a in labels(found)], found.problems) == (["Q1", "Q2"], [])

@@ -37,3 +37,20 @@ def test_json_min(reading):
         {"min.json": json.dumps([{"text": "In Bonn", "annotation_id": 1, "label": [SPAN]}])}
     )
     assert spans(found) == [(3, 7)]
+
+
+def test_json_min_has_controls_of_any_name_and_a_record_for_each_answer(reading):
+    records = [
+        {"id": 1, "body": "In Bonn", "annotation_id": 1, "ner": [SPAN], "link": "Q586"},
+        {"id": 1, "body": "In Bonn", "annotation_id": 2, "ner": [SPAN]},
+        {"id": 2, "body": "Not done"},
+    ]
+    found = reading({"min.json": json.dumps(records)})
+    assert ([d.text for d in found.documents], spans(found)) == (["In Bonn"], [(3, 7)] * 2)
+    assert "export as JSON" in notes(found)
+    assert "labelled 2 times" in notes(found)
+
+
+def test_the_text_is_the_field_that_holds_the_mentions(reading):
+    task = {"data": {"title": "A longer title", "body": "In Bonn"}, "annotations": [answer("Bonn")]}
+    assert reading({"project.json": json.dumps([task])}).documents[0].text == "In Bonn"

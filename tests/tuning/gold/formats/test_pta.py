@@ -41,3 +41,13 @@ def test_nul_characters_become_spaces(reading):
     found = reading({"gold.jsonl": json_lines([{"text": "a\0b", "annotations": []}])})
     assert found.documents[0].text == "a b"
     assert "NUL" in notes(found)
+
+
+@pytest.mark.parametrize("one", [GOOD.replace("}", "},"), json.dumps(json.loads(GOOD), indent=1)])
+def test_objects_may_end_in_commas_or_be_spread_over_lines(reading, one):
+    assert len(reading({"gold.jsonl": f"{one}\n{one}"}).documents) == 2
+
+
+def test_a_text_that_comes_again_with_other_labels_is_pointed_out(reading):
+    lines = [{"id": 1, "text": "Bonn", "annotations": [{"entity": name}]} for name in "AB"]
+    assert "text “1”: It comes again" in notes(reading({"gold.jsonl": json_lines(lines)}))

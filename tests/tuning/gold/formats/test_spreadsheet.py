@@ -49,7 +49,10 @@ def test_a_sheet_as_people_save_it_gives_the_same_result(reading, sheet):
         ("entities", "Paris, Texas; Bonn", ["Paris, Texas", "Bonn"]),
         ("entities", "Q1, Q2", ["Q1", "Q2"]),
         ("entity", "Paris,_Texas", ["Paris,_Texas"]),
+        ("entities", "Q1 Q2", ["Q1", "Q2"]),
+        ("Mots-clés", "a; b", ["a", "b"]),
         ("entities", "-", []),
+        ("entities", "?", []),
     ],
 )
 def test_a_cell_may_list_several(reading, header, cell, expected):
@@ -89,6 +92,9 @@ def test_unclear_columns_come_with_their_first_rows_and_can_be_mapped(reading):
         ("text,start,end\nIn Bonn,3.5,7", "line 2: “3.5” should be a whole number"),
         ("text,entity,correct\nA,B,yes\nC,D,", "line 3: other labels are ticked"),
         ("text,entity,score\nA,B,high", "line 2: the score “high”"),
+        ("text,entity,check\nA,B,right\nC,D,wrong", "“check” may say which labels are correct"),
+        ("text,entity,richtig\nA,B,ja\nC,D,nein", "“richtig” may say which labels are correct"),
+        ("text,keywords,\nA,one,two", "column 3 has no name, and may hold more keywords"),
         ("text,entity\n,B", "line 2: this row has no text"),
         (xlsx({"A1": "text", "XFD1048576": "stray"}), "more than 20,000,000 cells"),
         (zipped({"xl/workbook.xml": "<"}), "cannot be opened as a workbook"),
@@ -146,3 +152,35 @@ def test_an_id_that_numbers_rows_does_not_split_a_text(reading):
 def test_an_output_needs_only_ids(reading):
     [document] = reading("id,entity,score\n7,Bonn,0.5\n7,Rhine,0.2", output=True).documents
     assert (document.id, document.has_text, len(document.labels)) == ("7", False, 2)
+
+
+def test_numbered_rows_without_a_text_belong_to_the_text_above(reading):
+    found = reading("id,text,entity\n1,Bonn or Köln,Bonn\n2,,Cologne\n3,Rome,Rome\n")
+    assert [(d.text, len(d.labels)) for d in found.documents] == [("Bonn or Köln", 2), ("Rome", 1)]
+
+
+LABELS = [["text id", "start", "end", "entity"], [7, 3, 7, "Bonn"]]
+LABELS_CSV = "text id,start,end,entity\n7,3,7,Bonn\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"book.xlsx": xlsx([["id", "text"], [7, "In Bonn"]], LABELS)},
+        {"labels.csv": LABELS_CSV, "texts.csv": "id,text\n7,In Bonn\n"},
+        {"labels.csv": LABELS_CSV, "7.txt": "In Bonn"},
+    ],
+)
+def test_labels_find_their_texts_in_another_sheet_or_file(reading, files):
+    found = reading(files)
+    assert [(d.id, d.text) for d in found.documents] == [("7", "In Bonn")]
+    assert (links(found), found.problems) == ([("Bonn", "Bonn")], [])
+
+
+def test_a_column_of_texts_may_hold_wiki_links(reading):
+    found = reading("id,text\n7,In [[Cologne|Köln]]\n")
+    assert (found.documents[0].text, links(found)) == ("In Köln", [("Köln", "Cologne")])
+
+
+def test_a_mention_in_another_case_still_mends_offsets_that_count_from_one(reading):
+    assert links(reading("text,start,end,mention\nIn Bonn now,4,7,bonn\n")) == [("Bonn", None)]

@@ -19,3 +19,18 @@ def test_stacked_values_in_the_layer_that_has_links(reading):
     assert links(found) == [("Bonn Airport", "Bonn_Airport"), ("Bonn", "Bonn"), ("Köln", None)]
     assert [label.type for label in labels(found)] == ["ORG", "LOC", "LOC"]
     assert "“NamedEntity” was read, but not “POS”" in notes(found)
+
+
+def test_a_projects_export_gives_each_text_once_by_its_name(reading):
+    blank = "#FORMAT=WebAnno TSV 3.3\n\n#Text=Hi\n1-1\t0-2\tHi\t\n"
+    found = reading(
+        {
+            "annotation/a.txt/INITIAL_CAS.tsv": blank,
+            "annotation/a.txt/olga.tsv": blank,
+            "annotation/b.txt/olga.tsv": blank,
+            "curation/a.txt/CURATION_USER.tsv": TSV,
+            "source/a.txt": "Hi",
+        }
+    )
+    assert sorted((d.id, len(d.labels)) for d in found.documents) == [("a", 3), ("b", 0)]
+    assert "not read" not in notes(found)
