@@ -10,8 +10,11 @@ PHONE = {"width": 360, "height": 740}
 EMPTY_FOR_THE_ADMIN = {"home", "corpus-list", "recommendations", "comparison-list"}
 UNFOLD = "document.querySelectorAll('details').forEach(part => part.open = true)"
 DRAWN = "[...document.querySelectorAll('.plot')].every(plot => plot.querySelector('.main-svg'))"
+IS_DARK = "matchMedia('(prefers-color-scheme: dark)').matches"
 AXE = """async (only) => {
-  const { violations } = await axe.run({ resultTypes: ["violations"], ...only });
+  const options = { resultTypes: ["violations"], preload: false, ...only };
+  // Axe cannot judge a drawing, and takes long to find that out.
+  const { violations } = await axe.run({ exclude: [".plot svg"] }, options);
   return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `${id} at ${nodes.map(({ target }) => target).slice(0, 5)}`);
 }"""
@@ -51,13 +54,14 @@ def _is_page(response):
 
 
 def _faults_of(page):
-    page.wait_for_selector("main > :not(.swagger-ui), .opblock")
+    page.wait_for_selector("main > :not(.swagger-ui), .opblock", state="attached")
     page.evaluate(UNFOLD)
     # Playwright's own waiting evaluates a string, which the page's policy forbids.
     wait_for(lambda: page.evaluate(DRAWN), what="the charts")
     if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
         yield f"it is {width} pixels wide"
-    yield from page.evaluate(AXE, {})
-    page.emulate_media(color_scheme="dark")
-    yield from (f"in the dark, {fault}" for fault in page.evaluate(AXE, COLOURS))
-    page.emulate_media(color_scheme="light")
+    # Charts are drawn again at each change of colours, so a page keeps those that it found.
+    schemes = ["dark", "light"] if page.evaluate(IS_DARK) else ["light", "dark"]
+    for scheme, rules in zip(schemes, [{}, COLOURS], strict=True):
+        page.emulate_media(color_scheme=scheme)
+        yield from (f"{fault} ({scheme})" for fault in page.evaluate(AXE, rules))
