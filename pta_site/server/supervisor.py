@@ -40,7 +40,10 @@ class Part:
     def _main(self, supervisor: int) -> None:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)
-        os.setsid()
+        # Not a session: Linux shares the cores evenly between sessions, whatever their niceness.
+        os.setpgrp()
+        # A background group may still log to the terminal.
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
         when_orphaned(supervisor, lambda: os.killpg(0, signal.SIGTERM))
         self._run()
 
