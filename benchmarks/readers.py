@@ -21,7 +21,7 @@ from tests.tuning.gold.samples import WRITERS, save
 from tuning.gold.read import read
 
 USUAL, LARGEST = 2_000, 186_000
-AT_LARGEST = ("wiki-annot30", "wiki-annot30, Hasibi", "PTA JSON Lines", "CSV", "NIF")
+AT_LARGEST = ("wiki-annot30", "wiki-annot30, Hasibi", "PTA JSON Lines", "CSV", "xlsx", "NIF")
 
 
 def write(name, count, folder):

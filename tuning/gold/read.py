@@ -21,6 +21,7 @@ from tuning.gold.formats import FORMATS
 from tuning.gold.names import LANGUAGE
 from tuning.gold.unpacking import collect
 
+# Keyword zips name their language in a file, and INCEpTION describes its project in one.
 _PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|lan|language|exportedproject", re.I)
 _TEXTS_PER_REPORT = 1_000
 

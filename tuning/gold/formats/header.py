@@ -5,7 +5,8 @@ from typing import NamedTuple
 from tuning.gold.batch import Batch, quoted
 from tuning.gold.columns import LABELLING, LISTS, Columns, Table, UnclearColumns, fault, guess_roles
 from tuning.gold.formats.cells import VERDICTS, verdict_word
-from tuning.gold.formats.sheets import Row, filled, is_header, known_columns
+from tuning.gold.formats.sheets import filled, is_header, known_columns
+from tuning.gold.formats.workbook import Row
 
 SHOWN_ROWS, SHOWN_CHARACTERS = 6, 200
 

@@ -2,22 +2,18 @@
 
 import csv
 import io
-import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from annotators.errors import UserError
 from tuning.gold import limits
 from tuning.gold.batch import refusal
 from tuning.gold.columns import fault, guess_roles
 from tuning.gold.files import File
+from tuning.gold.formats.workbook import Row, workbook_sheets
 from tuning.spreadsheet import unguarded
 
-# A row's place and its cells.
-Row = tuple[str, list[str]]
 # The header is looked for among this many rows.
 TOP = 30
 
@@ -27,7 +23,7 @@ csv.field_size_limit(limits.MAX_UNPACKED_BYTES)
 def sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each sheet's name and its rows that are not empty."""
     if file.workbook:
-        yield from _workbook(file)
+        yield from workbook_sheets(file)
     else:
         yield file.name, _csv(file, separator(file))
 
@@ -108,53 +104,3 @@ def _has_bare_quotes(file: File) -> bool:
     except csv.Error:
         return True
     return False
-
-
-def _workbook(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
-    from python_calamine import CalamineWorkbook
-
-    try:
-        _check_extent(file)
-        book = CalamineWorkbook.from_filelike(file.open())
-        grids = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for name in book.sheet_names
-        }
-    except BaseException as error:
-        # A panic in the library's Rust is not an Exception.
-        damaged = isinstance(error, Exception) or type(error).__name__ == "PanicException"
-        if isinstance(error, UserError) or not damaged:
-            raise
-        raise refusal(
-            file.name,
-            "this cannot be opened as a workbook: it is damaged, has a password or is none",
-            "Save it again as .xlsx or CSV.",
-        ) from error
-    for name, grid in grids.items():
-        title = f"{file.name}, sheet {name}" if len(grids) > 1 else file.name
-        rows = ((f"{title}, row {n}", list(map(_text, row))) for n, row in enumerate(grid, 1))
-        yield title, (row for row in rows if any(map(str.strip, row[1])))
-
-
-def _text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
-
-
-def _check_extent(file: File) -> None:
-    if file.open().read(2) != b"PK":
-        return
-    archive = zipfile.ZipFile(file.open())
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/"):
-            # Cells that are only formatted close at once, and take no room.
-            cells = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', archive.read(name))
-            letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
-            width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
-            if width * max((int(row) for _, row in cells), default=0) > limits.MAX_CELLS:
-                raise refusal(
-                    file.name,
-                    f"a sheet spans more than {limits.MAX_CELLS:,} cells, which is PTA's limit",
-                    "Delete stray cells far from the table, or save it as CSV.",
-                )

@@ -14,7 +14,7 @@ from tuning.gold.formats.header import Layout, lay_out
 from tuning.gold.formats.lists import ListColumns
 from tuning.gold.formats.plain import linked_text
 from tuning.gold.formats.records import is_json
-from tuning.gold.formats.sheets import Row
+from tuning.gold.formats.workbook import Row
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 

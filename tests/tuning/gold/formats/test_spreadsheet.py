@@ -184,3 +184,10 @@ def test_a_column_of_texts_may_hold_wiki_links(reading):
 
 def test_a_mention_in_another_case_still_mends_offsets_that_count_from_one(reading):
     assert links(reading("text,start,end,mention\nIn Bonn now,4,7,bonn\n")) == [("Bonn", None)]
+
+
+def test_a_table_keeps_its_rows_and_columns_wherever_it_stands_in_a_sheet(reading):
+    book = xlsx({"B3": "Satz", "C3": "Wort", "B4": "In Bonn", "C4": "Rome", "D4": "Rome"}, [])
+    found = reading({"book.xlsx": book}, columns=Columns(("", "text", "mention", "entity")))
+    assert found.documents[0].text == "In Bonn"
+    assert "row 4: The mention “Rome” is not in its text" in notes(found)
