@@ -1,6 +1,6 @@
 """Whole runs against a service with 100 ms latency and 8 connections: python -m benchmarks.latency
 
-The clock runs from pressing Start until the result page has come, or from starting `pta tune`
+The clock runs from opening the form until the result page has come, or from starting `pta tune`
 until it ends. Each run has an endpoint of its own, so no reply is stored. The goal is 1.3.
 """
 
