@@ -104,7 +104,7 @@ def _save(address: str, target: Path, on_chunk: Callable[[], None]) -> None:
     # Late, so that finding the excerpt does not load requests.
     from annotators.http import Client
 
-    with Client().download(address) as (chunks, _), target.open("wb") as file:
+    with Client().download(address) as chunks, target.open("wb") as file:
         for chunk in chunks:
             on_chunk()
             file.write(chunk)

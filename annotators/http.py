@@ -33,6 +33,7 @@ STATUSES: dict[int, tuple[Kind, str]] = {
     429: ("busy", "is getting too many requests"),
     503: ("busy", "is unavailable"),
 }
+PAGE_TITLE = re.compile(r"<title>\s*([^<\s][^<]*)</title>", re.IGNORECASE)
 
 # It logs whole URLs, and some services want their key there.
 logging.getLogger("urllib3").propagate = False
@@ -68,8 +69,11 @@ class Response(Struct, frozen=True):
             return None
 
     def fault(self, kind: Kind, what: str) -> Fault:
-        """Quotes the whole body, so that whoever shortens it can first hide a key in it."""
-        said = f": “{self.text.strip()}”" if self.text.strip() else "."
+        """Quotes the body, or a web page's title, uncut: a key in it must be hidden first."""
+        words = self.text.strip()
+        if title := PAGE_TITLE.search(words[:10_000]):
+            words = title[1]
+        said = f": “{words}”" if words else "."
         message = f"{self.host} {what} (HTTP {self.status}){said}"
         return Fault(kind, message, _seconds(self.headers.get("Retry-After", "")))
 
@@ -98,28 +102,24 @@ class Client:
 
     def send(self, request: Request) -> Response:
         """The reply, whatever its status. A redirect is not followed: it could leak a key."""
+        host, body, deadline = _host(request.url), bytearray(), time.monotonic() + self.timeout
         with self._open(request, follow=False) as reply:
-            return self._read(request, reply)
+            while piece := reply.raw.read1(2**16, decode_content=True):
+                body += piece
+                if len(body) > LARGEST_REPLY:
+                    raise Fault("refused", f"{host} sent more than {LARGEST_REPLY >> 20} MB.")
+                if time.monotonic() > deadline:
+                    raise requests.ReadTimeout
+            return Response(host, reply.status_code, reply.headers, bytes(body))
 
     @contextmanager
-    def download(self, url: str) -> Iterator[tuple[Iterator[bytes], int | None]]:
-        """A public file in pieces, and its size where that is known. Follows redirects."""
+    def download(self, url: str) -> Iterator[Iterator[bytes]]:
+        """A public file in pieces. Follows redirects."""
         request = Request("GET", url, headers={"Accept-Encoding": "identity"})
         with self._open(request, follow=True) as reply:
             if not reply.ok:
                 Response(_host(url), reply.status_code, reply.headers, b"").check()
-            size = reply.headers.get("Content-Length", "")
-            yield reply.iter_content(2**16), int(size) if size.isdecimal() else None
-
-    def _read(self, request: Request, reply: requests.Response) -> Response:
-        host, body, deadline = _host(request.url), bytearray(), time.monotonic() + self.timeout
-        while piece := reply.raw.read1(2**16, decode_content=True):
-            body += piece
-            if len(body) > LARGEST_REPLY:
-                raise Fault("refused", f"{host} sent more than {LARGEST_REPLY >> 20} MB.")
-            if time.monotonic() > deadline:
-                raise requests.ReadTimeout
-        return Response(host, reply.status_code, reply.headers, bytes(body))
+            yield reply.iter_content(2**16)
 
     @contextmanager
     def _open(self, request: Request, follow: bool) -> Iterator[requests.Response]:
@@ -174,5 +174,8 @@ def _seconds(retry_after: str) -> float:
         seconds = float(retry_after)
     else:
         date = parsedate_tz(retry_after)
-        seconds = mktime_tz(date) - time.time() if date else 0
+        try:
+            seconds = mktime_tz(date) - time.time() if date else 0
+        except (ValueError, OverflowError):
+            seconds = 0
     return min(max(seconds, 0), 86_400)

@@ -62,14 +62,15 @@ def service_class(adapter: str) -> type[Service]:
     return found
 
 
-def new_endpoint(adapter: str) -> Endpoint:
+def new_endpoint(adapter: str, name: str = "") -> Endpoint:
     """Not yet saved, and with what is usual for this service."""
     service = service_class(adapter)
     taken = set(Endpoint.objects.values_list("name", flat=True))
     number = next(n for n in range(1, len(taken) + 2) if _numbered(adapter, "-", n) not in taken)
+    title = _numbered(service.title, " ", number)
     return Endpoint(
-        name=_numbered(adapter, "-", number),
-        title=_numbered(service.title, " ", number),
+        name=name or _numbered(adapter, "-", number),
+        title=title if name in ("", adapter) else f"{service.title} ({name})",
         adapter=adapter,
         address=service.usual_address,
         concurrency=service.usual_concurrency,
@@ -96,15 +97,14 @@ def save_endpoint(
     if not endpoint.built_in:
         _check(endpoint, key)
     changes = [f"Added it, at {endpoint.address}"] if new else _differences(before, endpoint)
-    if key:
-        changes.append("Replaced the key" if endpoint.sealed_key else "Set the key")
-        endpoint.sealed_key = seal(key, endpoint.address)
-    elif endpoint.sealed_key and (key == "" or endpoint.address != before["address"]):
-        changes.append("Removed the key")
-        endpoint.sealed_key = ""
-    if key or endpoint.address != before["address"]:
-        endpoint.next_call = None
+    if key is None and endpoint.address != before["address"]:
+        key = ""
+    if key is not None:
+        changes += _change_key(endpoint, key)
     endpoint.save()
+    if key or endpoint.timeout > before["timeout"]:
+        # The service may now take the texts that it rejected.
+        endpoint.replies.exclude(expires=None).delete()
     if users is not None and set(users) != set(endpoint.users.all()):
         endpoint.users.set(users)
         names = ", ".join(sorted(user.username for user in users))
@@ -141,6 +141,15 @@ def announce_mended(endpoint: Endpoint) -> None:
 
 def record(endpoint: Endpoint, who: str, what: str) -> None:
     Change.objects.create(endpoint=endpoint, title=endpoint.title, who=who, what=what)
+
+
+def _change_key(endpoint: Endpoint, key: str) -> list[str]:
+    """A pause that was asked of the old key or address ends with it."""
+    had_one = bool(endpoint.sealed_key)
+    endpoint.sealed_key, endpoint.next_call = seal(key, endpoint.address), None
+    if key:
+        return ["Replaced the key" if had_one else "Set the key"]
+    return ["Removed the key"] if had_one else []
 
 
 def _check(endpoint: Endpoint, key: str | None) -> None:

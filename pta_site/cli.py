@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from annotators.errors import UserError
+from annotators.errors import Paused, UserError
 from pta_site import __version__, commands
 
 
@@ -42,5 +42,7 @@ def main() -> None:
         arguments = ["start", *arguments]
     try:
         pta(arguments, prog_name="pta")
+    except Paused as pause:
+        sys.exit(f"Error: {pause}\nThen run this command again. The replies so far are kept.")
     except UserError as error:
         sys.exit(f"Error: {error}")

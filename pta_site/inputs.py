@@ -37,7 +37,15 @@ def caller_of(name: str) -> "Caller":
     from annotators.calling.caller import Caller
     from annotators.managing import endpoint_named
 
-    return Caller(endpoint_named(name))
+    told = {""}
+
+    def tell_of_trouble() -> None:
+        if caller.trouble not in told:
+            told.add(caller.trouble)
+            print_note(caller.trouble)
+
+    caller: Caller = Caller(endpoint_named(name), on_progress=tell_of_trouble)
+    return caller
 
 
 def _noted(spec: str, reading: Reading) -> Reading:

@@ -63,3 +63,8 @@ class Source:
     def paid(self) -> int:
         """Calls really made, because their replies were not stored."""
         return self._caller.paid if self._caller else 0
+
+    @property
+    def trouble(self) -> str:
+        """Why no reply is coming, if none is."""
+        return self._caller.trouble if self._caller else ""

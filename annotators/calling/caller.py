@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from django.utils import timezone
 
 from annotators.annotation import Call, Rejection, Reply
-from annotators.calling.limits import tomorrow
+from annotators.calling.limits import asked_for_pause, tomorrow
 from annotators.calling.sending import TEST_TEXT, TICK_SECONDS, Sending
 from annotators.calling.store import Answer, Store
 from annotators.errors import Paused, UserError
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
 OUTAGE_RETRY = timedelta(minutes=5)
+# A service's own day need not end at midnight UTC.
+QUOTA_RETRY = timedelta(hours=1)
 # Enough that a slow start, such as loading an index, does not pass for the usual speed.
 CALLS_TO_MEASURE = 50
 
@@ -31,6 +33,7 @@ class Caller:
     """`paid` counts the replies that were not in the store.
 
     `on_progress` is called from the calling thread several times a second; it may raise to cancel.
+    It can show `trouble`, which says why no reply is coming, if none is.
     """
 
     def __init__(
@@ -41,7 +44,7 @@ class Caller:
     ) -> None:
         self.endpoint, self.user, self.on_progress = endpoint, user, on_progress
         self.annotator = endpoint.annotator(key_of(endpoint))
-        self.paid = 0
+        self.paid, self.trouble = 0, ""
         self._store = Store(endpoint, self.annotator.version, user)
         usable = Endpoint.objects.usable_by(user).filter(pk=endpoint.pk)
         self._setup_now = usable.values_list(*Endpoint.SETUP)
@@ -123,6 +126,8 @@ class Caller:
 
         def tick() -> None:
             self._keep(dict(arrived()), answers)
+            cause = sending.trouble
+            self.trouble = cause and f"Trying {self.endpoint} again, as {cause.rstrip('.')}"
             self.on_progress()
             self._check()
 
@@ -131,6 +136,7 @@ class Caller:
         except Fault as fault:
             raise self._pause(fault) from None
         finally:
+            self.trouble = ""
             self._keep(dict(arrived()), answers)
         self._measure(sending.durations)
 
@@ -159,10 +165,10 @@ class Caller:
     def _pause(self, fault: Fault) -> Paused:
         cause = f"{self.endpoint}: {fault}"
         if fault.wait > LONGEST_WAIT:
-            until = timezone.now() + timedelta(seconds=fault.wait)
-            return Paused(f"{cause} It has asked for a pause until {until:%H:%M} UTC.", until)
+            return asked_for_pause(f"{cause} It", timezone.now() + timedelta(seconds=fault.wait))
         if fault.kind == "quota":
-            return Paused(f"{cause} The quota should return at midnight UTC.", tomorrow())
+            until = min(tomorrow(), timezone.now() + QUOTA_RETRY)
+            return Paused(f"{cause} Most quotas return at midnight UTC.", until)
         if fault.kind in ("setup", "refused"):
             return Paused(f"{cause} An admin can mend the key or address {self._where_to_mend}.")
         advice = "If that lasts, an admin should check the service and its address."

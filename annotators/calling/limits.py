@@ -29,6 +29,10 @@ def tomorrow() -> datetime:
     return datetime.combine(today() + timedelta(days=1), time(), UTC)
 
 
+def asked_for_pause(who: str, until: datetime) -> Paused:
+    return Paused(f"{who} has asked for a pause until {until:%H:%M UTC, %d %B}.", until)
+
+
 class Allowance:
     """Supplies one turnstile. A ticket is counted before it is used, so a kill loses no count."""
 
@@ -119,7 +123,7 @@ class Allowance:
         delay = (start - self._now).total_seconds()
         gap = self._turnstile.gap = 1 / endpoint.rate if endpoint.rate else 0
         if delay > LONGEST_WAIT + gap * endpoint.concurrency:
-            raise Paused(f"{endpoint} has asked for a pause until {start:%H:%M} UTC.", start)
+            raise asked_for_pause(str(endpoint), start)
         if not gap and delay:
             with self._turnstile.lock:
                 self._turnstile.held_until = max(self._turnstile.held_until, self._clock + delay)

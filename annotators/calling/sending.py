@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from threading import Thread
+from threading import Thread, get_ident
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,10 @@ from annotators.calling.store import Answer
 from annotators.calling.turnstile import Closed, Turnstile
 from annotators.errors import Paused
 from annotators.faults import LONGEST_WAIT, Fault, retrying
+from annotators.http import CONNECT_SECONDS
 from annotators.models import Endpoint
+from annotators.parameters import Settings, defaults
+from annotators.services.service import as_fields
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
@@ -22,6 +25,8 @@ if TYPE_CHECKING:
 TICK_SECONDS = 0.2
 # How long a cancel waits for replies that are on their way, and so are paid for already.
 GRACE_SECONDS = 2
+# A fault is worth telling of once no reply has come for this long.
+QUIET_SECONDS = 3
 TEST_TEXT = "Albert Einstein studied physics in Zurich and later taught in Berlin."
 
 
@@ -33,17 +38,25 @@ class Sending:
     ) -> None:
         self.answers: deque[tuple[str, Answer]] = deque()
         self.durations: list[float] = []
-        self._annotator, self._concurrency, self._patient = annotator, endpoint.concurrency, patient
+        self._endpoint, self._annotator, self._patient = endpoint, annotator, patient
         self._turnstile = Turnstile()
         self._allowance = Allowance(endpoint, user, self._turnstile)
         self._to_come: deque[tuple[str, Call]] = deque()
         self._errors: list[Exception] = []
         self._running = 0
+        # When each thread's call went out.
+        self._under_way: dict[int, float] = {}
+        self._last_reply, self._last_fault = monotonic(), ""
+
+    @property
+    def trouble(self) -> str:
+        """The fault that is being retried, while it holds everything up."""
+        return self._last_fault if monotonic() - self._last_reply > QUIET_SECONDS else ""
 
     def run(self, calls: Mapping[str, Call], tick: Callable[[], None]) -> None:
         """Fills `answers`, calling `tick` meanwhile. Raises the first fault that stopped a call."""
         self._to_come.extend(calls.items())
-        self._running = min(self._concurrency, len(calls))
+        self._running = min(self._endpoint.concurrency, len(calls))
         # Daemons, so that a call that hangs does not keep the process alive.
         threads = [Thread(target=self._work, daemon=True) for _ in range(self._running)]
         # Tickets first, so that no call waits for the last thread to start.
@@ -75,6 +88,13 @@ class Sending:
             if monotonic() >= next_tick:
                 next_tick = monotonic() + TICK_SECONDS
                 tick()
+                self._give_up_on_hung_calls()
+
+    def _give_up_on_hung_calls(self) -> None:
+        """The client's time-out covers neither a name's look-up nor headers that trickle in."""
+        longest = CONNECT_SECONDS + 2 * self._endpoint.timeout
+        if any(monotonic() - began > longest for began in self._under_way.copy().values()):
+            raise Fault("failed", f"{self._endpoint.host} left a call hanging.")
 
     def _stop(self, error: Exception) -> None:
         self._errors.append(error)
@@ -108,17 +128,35 @@ class Sending:
                 if fault.kind not in ("busy", "failed", "refused") or fault.wait > LONGEST_WAIT:
                     raise
                 last = fault
-            self._insist(Call(call.request, TEST_TEXT))
+            self._ask_harmless(call.request)
         if last.kind == "busy":
             raise last
         return Rejection(str(last))
+
+    def _ask_harmless(self, request: Settings) -> None:
+        try:
+            self._insist(Call(request, TEST_TEXT))
+        except Fault as fault:
+            usual = defaults(self._annotator.parameters)
+            unusual = as_fields({name: v for name, v in request.items() if v != usual[name]})
+            if unusual and fault.kind in ("failed", "refused"):
+                values = ", ".join(map("=".join, unusual.items()))
+                fault.args = (f"{fault} It was asked with {values}, which it may not take.",)
+            raise
 
     def _insist(self, call: Call) -> Reply:
         return retrying(lambda: self._attempt(call), self._turnstile.sleep)
 
     def _attempt(self, call: Call) -> Reply:
         with self._turnstile.turn():
-            began = monotonic()
-            reply = self._annotator.annotate(call.text, call.request)
-            self.durations.append(monotonic() - began)
+            began = self._under_way[get_ident()] = monotonic()
+            try:
+                reply = self._annotator.annotate(call.text, call.request)
+            except Fault as fault:
+                self._last_fault = str(fault)
+                raise
+            finally:
+                del self._under_way[get_ident()]
+            self._last_reply, self._last_fault = monotonic(), ""
+            self.durations.append(self._last_reply - began)
             return reply

@@ -34,7 +34,7 @@ class Endpoint(models.Model):
     """An annotator that users can choose: built in, or a service that an admin set up."""
 
     # What decides where calls go and what they return.
-    SETUP = ("address", "language", "sealed_key", "recipe", "index", "edition")
+    SETUP = ("address", "language", "sealed_key", "recipe", "index", "edition", "timeout")
 
     name = models.SlugField(unique=True)
     title = models.CharField(max_length=100)

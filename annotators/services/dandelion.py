@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from annotators.http import Request, Response
@@ -34,6 +35,6 @@ class Dandelion(Service):
     def check(self, response: Response, reply: Any) -> None:
         if pick(reply, "data.parameter") == "token":
             raise response.fault("setup", "refused the key")
-        if response.status in (401, 403) and "unit" in response.text.lower():
+        if response.status in (401, 403) and re.search(r"\bunits?\b", response.text, re.I):
             raise response.fault("quota", "says that the day's units are used up")
         response.check()

@@ -1,10 +1,7 @@
 """Some services repeat the key in what they answer. It is taken out before anything sees it."""
 
-import html
-import json
 import re
 from base64 import b64encode
-from urllib.parse import quote, quote_plus
 
 from msgspec.structs import replace
 
@@ -17,11 +14,10 @@ SHORT_KEY = 5
 
 class KeyHider:
     def __init__(self, key: str, login: tuple[str, str] | None) -> None:
-        spellings = {key, quote(key), quote_plus(key), html.escape(key), json.dumps(key)[1:-1]}
-        spellings |= {spelling.replace("/", "\\/") for spelling in spellings}
+        secrets = [key]
         if login:
-            spellings.add(b64encode(":".join(login).encode()).decode())
-        pattern = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+            secrets.append(b64encode(":".join(login).encode()).decode().rstrip("="))
+        pattern = "|".join("".join(map(_spellings, secret)) for secret in secrets)
         if len(key) <= SHORT_KEY:
             pattern = rf"(?<!\w)(?:{pattern})(?!\w)"
         self._key, self._spellings = key, re.compile(pattern, re.IGNORECASE)
@@ -46,3 +42,14 @@ class KeyHider:
 
     def _hide(self, words: str) -> str:
         return self._spellings.sub("[key]", words) if self._key else words
+
+
+def _spellings(character: str) -> str:
+    """A pattern for it as URLs, JSON and HTML write it. Each escapes other characters."""
+    if character.isalnum():
+        return character
+    code, itself = ord(character), re.escape(character)
+    in_url = rf"%(?:25)*{code:02x}" + (r"|\+" if character == " " else "")
+    in_html = rf"&#x0*{code:x};|&#0*{code};|&[a-z]+;"
+    in_json = rf"\\{{1,4}}u{code:04x}|\\{{0,3}}{itself}"
+    return f"(?:{in_url}|{in_html}|{in_json})"

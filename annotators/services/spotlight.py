@@ -9,7 +9,7 @@ SCORES = (0, 0.01, *steps(0.05, 0.95, 0.1), 0.99, 1)
 
 
 class Spotlight(Service):
-    """Keeps each mention's best candidate, so `support` cuts as it does at /annotate."""
+    """Every candidate is an annotation, so a runner-up outlives a cut, as it does at the server."""
 
     name, title = "spotlight", "DBpedia Spotlight"
     parameters = (
@@ -47,11 +47,8 @@ class Spotlight(Service):
         start="@offset",
         unit="utf-16",
     )
-    jq_items = 'map(. + ([.resource] | flatten | max_by(."@finalScore" | tonumber)))'
-    python_items = (
-        '[item | max(listed(item["resource"]), key=lambda one: float(one["@finalScore"]))'
-        " for item in items]"
-    )
+    jq_items = "map(del(.resource) + ([.resource // []] | flatten[]))"
+    python_items = '[item | one for item in items for one in listed(item.pop("resource", None))]'
     limit = Limit(2_000_000, "URL-encoded characters")
     usual_address = "https://api.dbpedia-spotlight.org/en/candidates"
     note = (
@@ -71,9 +68,8 @@ class Spotlight(Service):
             raise response.fault("setup", "answers as /annotate does. PTA needs /candidates")
 
     def items(self, reply: Any) -> list[Any]:
-        # Both mentions and candidates come in no useful order.
-        spots = sorted(super().items(reply), key=lambda spot: int(spot["@offset"]))
-        return [
-            spot | max(listed(spot["resource"]), key=lambda one: float(one["@finalScore"]))
-            for spot in spots
+        found = [
+            spot | one for spot in super().items(reply) for one in listed(spot.get("resource"))
         ]
+        # Both mentions and candidates come in no useful order.
+        return sorted(found, key=lambda one: (int(one["@offset"]), -float(one["@finalScore"])))

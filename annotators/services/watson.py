@@ -39,7 +39,7 @@ class Watson(Service):
         )
 
     def check(self, response: Response, reply: Any) -> None:
-        if response.status == 403 and re.search("quota|limit|plan", response.text, re.I):
+        if response.status == 403 and re.search(r"\b(quota|limit|plan)s?\b", response.text, re.I):
             raise response.fault("quota", "says that the plan's quota is used up")
         response.check()
 

@@ -8,6 +8,7 @@ import click
 from annotators import registry
 from annotators.entities import entity_name
 from annotators.errors import UserError
+from annotators.faults import Fault
 from annotators.http import MOST_CONNECTIONS
 from pta_site.setup import set_up
 from pta_site.terminal import print_note, print_table
@@ -58,22 +59,24 @@ def command(
     fields |= {field: None for field in ("rate", "daily_quota") if fields.get(field) == 0}
     endpoint = Endpoint.objects.filter(name=name).first()
     if endpoint is None:
-        endpoint = managing.new_endpoint(_adapter_for(name, adapter))
-        fields["name"] = name
+        endpoint = managing.new_endpoint(_adapter_for(name, adapter), name)
         if not fields.get("address", endpoint.address):
             raise UserError(f"{endpoint} has no usual address. Give yours with --address.")
     elif adapter not in (None, endpoint.adapter):
         raise UserError(f"{name} is already a {endpoint.adapter} endpoint. Choose another name.")
     if endpoint.built_in and (asks_key or fields.keys() - {"enabled"}):
         raise UserError(f"{name} is built in: it has no address, key or limits.")
-    if fields or asks_key:
+    if fields or asks_key or not endpoint.pk:
         endpoint = managing.save_endpoint(endpoint, fields, WHO, _key() if asks_key else None)
     if clears:
         print_note(f"Deleted {managing.clear_replies(endpoint, WHO):,} stored replies.")
         endpoint.refresh_from_db()
     print_table(["name", endpoint.name], _facts(endpoint))
     if tests:
-        reply = Caller(endpoint).call_once(TEST_TEXT)
+        try:
+            reply = Caller(endpoint).call_once(TEST_TEXT)
+        except Fault as fault:
+            raise UserError(f"{fault} Check --address and --key, or test again later.") from None
         managing.announce_mended(endpoint)
         print_note(f"It works. In “{TEST_TEXT}” it found:")
         rows = [[one.mention or "", entity_name(one.entity or "")] for one in reply]

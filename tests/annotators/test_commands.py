@@ -10,7 +10,8 @@ from annotators.keys import key_of
 from annotators.managing import endpoint_named
 from annotators.models import Endpoint
 from annotators.snippets import snippets
-from pta_site.cli import pta
+from pta_site.cli import main, pta
+from tests.annotators.gold import gold_lines
 from tests.services.loopback import KEY, endpoint_for, serve
 
 
@@ -43,6 +44,25 @@ def test_a_service_is_set_up_with_its_key_from_standard_input(server):
     assert "It works" in printed
     assert KEY not in printed
     assert key_of(endpoint_named("tagme")) == KEY
+
+
+def test_a_second_endpoint_of_a_kind_has_a_title_of_its_own(db):
+    run("endpoint", "ours", "--adapter", "tagme")
+    assert Endpoint.objects.get(name="ours").title == "TagMe (ours)"
+
+
+def test_a_failed_test_names_the_next_step(server):
+    endpoint_for(server, key="some-wrong-key")
+    with pytest.raises(UserError, match="Check --address and --key"):
+        run("endpoint", "tagme", "--test")
+
+
+def test_a_command_that_has_to_pause_says_how_to_go_on(server, tmp_path, monkeypatch):
+    endpoint_for(server, daily_quota=1)
+    (gold := tmp_path / "gold.jsonl").write_text(gold_lines(40))
+    monkeypatch.setattr("sys.argv", ["pta", "tune", str(gold), "--annotator", "tagme"])
+    with pytest.raises(SystemExit, match=r"quota.*\nThen run this command again"):
+        main()
 
 
 def test_a_key_opens_only_for_the_address_that_it_was_given_for(server):

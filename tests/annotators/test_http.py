@@ -4,7 +4,7 @@ import pytest
 
 from annotators import http
 from annotators.faults import Fault
-from annotators.http import Client, Request
+from annotators.http import Client, Request, Response
 from tests.services.loopback import HANG, serve
 
 
@@ -39,8 +39,18 @@ def test_a_reply_that_is_cut_short_is_a_fault(server):
         Client().send(ask(server))
 
 
+def test_a_web_page_is_quoted_by_its_title():
+    page = b"<html><head><style>p {}</style><title>Proxy sign-in</title></head></html>"
+    assert str(Response("host", 200, {}, page).fault("failed", "x")).endswith("“Proxy sign-in”")
+
+
+@pytest.mark.parametrize("date", ["Mon, 01 Jan 99999999999 00:00:00 GMT", "soon"])
+def test_a_retry_after_that_means_nothing_is_ignored(date):
+    assert Response("host", 503, {"Retry-After": date}, b"").fault("busy", "x").wait == 0
+
+
 def test_a_download_follows_redirects(server):
     moved = (302, "", {"Location": ask(server).url.replace("hello", "moved")})
     server.intercept = lambda asked: moved if asked.text == "hello" else (200, "the file")
-    with Client().download(ask(server).url) as (pieces, size):
-        assert (b"".join(pieces), size) == (b"the file", 8)
+    with Client().download(ask(server).url) as pieces:
+        assert b"".join(pieces) == b"the file"

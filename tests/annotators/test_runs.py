@@ -7,11 +7,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotators import faults, managing
+from annotators.calling import sending
+from annotators.errors import UserError
 from annotators.models import Usage
 from tests.annotators.gold import gold_lines
 from tests.services.loopback import HANG, KEY, PASSING, endpoint_for, serve
 from tuning.launching import launch
 from tuning.models.job import Job
+from tuning.runs.claim import Claim
 from tuning.runs.queue import resume
 from tuning.search.options import Options
 from tuning.uploads import import_files
@@ -57,6 +60,18 @@ def test_a_wrong_key_stops_one_annotator_until_it_is_mended(transactional_db, se
     managing.save_endpoint(wrong, {}, "ada", KEY)
     work()
     assert tunings.all()[0].result == other.result
+
+
+def test_a_run_that_is_held_up_says_why(server, tune, monkeypatch):
+    def cancel_once_told(claim, phase, fraction):
+        if phase.startswith("Trying TagMe again, as") and "too many requests" in phase:
+            raise UserError("It was told.")
+
+    monkeypatch.setattr(sending, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(Claim, "report", cancel_once_told)
+    server.intercept = lambda asked: (429, "", {"Retry-After": "1"})
+    [tuning] = tune(endpoint_for(server))
+    assert tuning.job.message == "It was told."
 
 
 def test_a_spent_quota_waits_for_the_next_day_and_pays_for_nothing_twice(server, tune, work):

@@ -91,5 +91,6 @@ class ComparisonJob(Watcher):
             self._counted += fresh
 
     def _still_working(self) -> None:
-        self.claim.report(self._phase, self._fraction)
+        troubles = (caller.trouble for caller in self.callers.values() if caller.trouble)
+        self.claim.report(next(troubles, self._phase), self._fraction)
         self.count_paid_calls()

@@ -97,7 +97,7 @@ class TuningJob:
         }
 
     def _still_working(self) -> None:
-        self.claim.report(self._phase, self._fraction)
+        self.claim.report(self.source.trouble or self._phase, self._fraction)
         self.count_paid_calls()
 
     def _save(self, checkpoint: bytes, progress: Progress) -> None:

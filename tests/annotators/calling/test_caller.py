@@ -90,6 +90,30 @@ def test_a_text_that_always_fails_is_rejected_and_not_sent_again_for_a_week(serv
     assert mentions(caller.fetch(calls(3))) == ["Town0", "Town1", "Town2"]
 
 
+def test_a_longer_time_out_gives_rejected_texts_another_chance(server):
+    server.intercept = lambda asked: "Town1" in asked.text and (504, "")
+    endpoint = endpoint_for(server)
+    Caller(endpoint).fetch(calls(2))
+    server.intercept = lambda asked: None
+    caller = Caller(managing.save_endpoint(endpoint, {"timeout": 60}, "ada"))
+    assert (mentions(caller.fetch(calls(2))), caller.paid) == (["Town0", "Town1"], 1)
+
+
+def test_a_value_that_the_service_does_not_take_is_named(server):
+    server.intercept = lambda asked: asked.fields["epsilon"] == "0.5" and (400, "No")
+    with pytest.raises(Paused, match=r"asked with epsilon=0\.5, which"):
+        Caller(endpoint_for(server)).fetch([Call(REQUEST | {"epsilon": 0.5}, "Rome")])
+
+
+def test_a_call_that_outlasts_every_time_out_pauses_the_work(server, monkeypatch):
+    monkeypatch.setattr(sending, "CONNECT_SECONDS", 0)
+    monkeypatch.setattr(sending, "GRACE_SECONDS", 0)
+    caller = Caller(endpoint_for(server, timeout=0.05))
+    caller.annotator.annotate = lambda text, request: server.stopped.wait()
+    with pytest.raises(Paused, match="left a call hanging"):
+        caller.fetch(calls(1))
+
+
 def test_blank_and_overlong_texts_cost_no_call(server):
     blank, long = Caller(endpoint_for(server)).fetch(
         [Call(REQUEST, " "), Call(REQUEST, "é" * 20_000)]
@@ -171,10 +195,11 @@ def test_an_endpoint_that_is_off_or_not_the_users_gets_no_call(server, owner, st
     assert not server.requests
 
 
-def test_work_under_way_starts_afresh_when_the_key_changes(server):
+@pytest.mark.parametrize(("fields", "key"), [({}, "a-newer-key"), ({"timeout": 60}, None)])
+def test_work_under_way_starts_afresh_when_the_key_or_time_out_changes(server, fields, key):
     endpoint = endpoint_for(server)
     caller = Caller(endpoint)
-    managing.save_endpoint(endpoint, {}, "ada", key="a-newer-key")
+    managing.save_endpoint(endpoint, fields, "ada", key)
     with pytest.raises(Paused, match="just changed") as raised:
         caller.fetch(calls(1))
     assert raised.value.until < timezone.now() + timedelta(seconds=1)

@@ -65,12 +65,12 @@ def test_the_quota_counts_failures_spares_stored_replies_and_returns(server, own
     assert endpoint.calls_left_today() == 2
 
 
-def test_a_quota_that_the_service_reports_waits_for_tomorrow(db):
+def test_a_quota_that_the_service_reports_is_tried_again_within_the_hour(db):
     with serve("textrazor") as server:
         server.intercept = lambda asked: server.dialect.spent_quota
         with pytest.raises(Paused, match="quota") as raised:
             Caller(endpoint_for(server)).fetch(calls(1))
-    assert raised.value.until == tomorrow()
+    assert timezone.now() < raised.value.until <= timezone.now() + timedelta(hours=1)
 
 
 def test_a_killed_callers_connections_come_back(server):

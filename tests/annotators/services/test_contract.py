@@ -106,7 +106,7 @@ def with_own_cut(request, name, value):
     indirect=["server"],
 )
 def test_a_filter_applied_here_equals_the_services_own_cut(server, name, cuts):
-    server.find = lambda text, fields: SCORED
+    server.find = lambda text, fields: [*SCORED, (0, 3, "Ada (runner-up)", 0.4)]
     service = server.annotator()
     reply = annotate(service, TEXT)
     request = service.request(TEXT, request_values(service.parameters, loosest(service)))

@@ -9,6 +9,8 @@ from annotators.annotation import Annotation
 from annotators.entities import NIL, entity_key, entity_name
 from annotators.faults import Fault
 from annotators.http import Response
+from annotators.parameters import defaults
+from annotators.services.hiding import KeyHider
 from annotators.services.offsets import placed
 from tests.services.loopback import KEY, serve
 
@@ -44,7 +46,7 @@ def recorded(shared):
             "spotlight",
             "candidates-single-spot.json",
             f"Industrial Design at the {DELFT}",
-            [(DELFT, DELFT)],
+            [(DELFT, DELFT), (DELFT, "Delft University of Technology")],
         ),
         ("dandelion", "qanary-question-1.json", EINSTEIN, [PLACE, ALBERT]),
         (
@@ -112,6 +114,48 @@ def test_dandelions_recorded_404_is_a_wrong_key(recorded):
 def test_spotlights_other_address_is_named_as_the_cause(recorded):
     with pytest.raises(Fault, match="needs /candidates"):
         read("spotlight", recorded("spotlight/annotate-variant-without-at.json"), "test")
+
+
+def test_spotlights_runner_up_outlives_the_best_candidate_as_it_does_at_the_server(recorded):
+    text = f"Industrial Design at the {DELFT}"
+    reply = read("spotlight", recorded("spotlight/candidates-single-spot.json"), text)
+    spotlight = registry.adapter("spotlight")()
+
+    def kept(**settings):
+        left = spotlight.keep(reply, defaults(spotlight.parameters) | settings)
+        return [entity_name(one.entity) for one in left]
+
+    assert kept(support=20) == ["Delft University of Technology"]
+    assert kept(finalScore=0.55) == [DELFT]
+
+
+def test_spotlight_may_leave_a_mention_without_candidates():
+    spot = {"@name": "See", "@offset": "0"}
+    assert read("spotlight", {"annotation": {"surfaceForm": spot}}, "See") == []
+
+
+@pytest.mark.parametrize(
+    ("adapter", "body"), [("dandelion", "United Kingdom"), ("watson-keywords", "No explanation")]
+)
+def test_a_part_of_a_word_is_no_sign_of_a_spent_quota(adapter, body):
+    with pytest.raises(Fault, match="denied access"):
+        read(adapter, body, "text", 403)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "a/b c+SECRET==",
+        "a%2Fb%20c%2BSECRET%3D%3D",
+        "a%252fb+c%252bSECRET%253d%253d",
+        r"a\/b c\u002BSECRET\u003d\u003d",
+        "a&#x2F;b c&plus;SECRET&#61;&#61;",
+        "YXBpa2V5OmEvYiBjK1NFQ1JFVD09",
+    ],
+)
+def test_a_key_is_hidden_however_it_is_escaped(spelling):
+    hider = KeyHider("a/b c+SECRET==", ("apikey", "a/b c+SECRET=="))
+    assert hider.in_message(f"Bad key {spelling}.") == "Bad key [key]."
 
 
 def test_spotlight_takes_a_name_that_arrived_as_a_list():

@@ -18,16 +18,17 @@ class Spotlight(Dialect):
                 scores, f"{score:E}"
             )
 
+        mentions = {}
+        for one in reversed(found):
+            if round(one.score * 100) > int(asked.fields.get("support", 0)):
+                mentions.setdefault((one.start16, one.words), []).append(one)
         spots = [
             {
-                "@name": f.words,
-                "@offset": str(f.start16),
-                "resource": one_or_list(
-                    [candidate("Runner-up", 0.001)] * (f.start % 2) + [candidate(f.page, f.score)]
-                ),
+                "@name": words,
+                "@offset": str(start),
+                "resource": one_or_list([candidate(one.page, one.score) for one in rivals]),
             }
-            for f in reversed(found)
-            if round(f.score * 100) > int(asked.fields.get("support", 0))
+            for (start, words), rivals in mentions.items()
         ]
         forms = {"surfaceForm": one_or_list(spots)} if spots else {}
         return {"annotation": {"@text": asked.text} | forms}

@@ -18,6 +18,7 @@ from tuning.models.comparison import Comparison
 from tuning.models.recommendation import Recommendation
 from tuning.models.review import Review
 from tuning.runs import queue
+from tuning.runs.mending import resume_paused
 from tuning.search.options import Options
 
 USUAL = {"texts": 500, "budget": 500, "seed": 0}
@@ -164,6 +165,9 @@ def test_a_cancelled_comparison_resumes_and_pays_for_no_reply_twice(owner, as_ow
         server.intercept = lambda asked: (401, "Wrong key") if "Town12" in asked.text else None
         work()
         assert "Paused" in as_owner.get(comparison.get_absolute_url()).text
+        for mended, status in [(endpoint_for(server), "paused"), (endpoint, "queued")]:
+            resume_paused(mended)
+            assert Comparison.objects.get().job.status == status
         queue.cancel(comparison.job)
         server.intercept, before = lambda asked: None, len(server.asked)
         as_owner.post(f"/jobs/{comparison.job_id}/resume/")
