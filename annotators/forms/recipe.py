@@ -40,8 +40,9 @@ SCHEMES = {
 }
 UNITS = {"characters": "Characters", "utf-16": "UTF-16 units (Java, JavaScript)", "utf-8": "Bytes"}
 REQUEST = ("sends", "text_field", "key_in", "key_name", "fixed", "longest_text")
-PATHS = ("items", "success", "mention", "entity", "start", "end", "length", "mentions")
-REPLY = ("task", "scheme", *PATHS, "unit", "end_included")
+PATHS = ("items", "mention", "entity", "start", "end", "length", "mentions")
+REPLY = ("task", "scheme", *PATHS, "unit", "end_included", "success", "success_value")
+ANY_VALUE = "*"
 SPARE_PARAMETERS = 3
 
 ParameterForms = forms.formset_factory(
@@ -81,7 +82,12 @@ class RecipeForm(forms.Form):
     task = forms.ChoiceField(label="What it finds", choices=TASKS)
     scheme = forms.ChoiceField(label="How it names entities", choices=SCHEMES, required=False)
     items = path_field("List of annotations", "Empty if the whole reply is that list.")
-    success = path_field("Sign of success (optional)", "A field that no error reply has.")
+    success = path_field("Sign of success (optional)", "A field that tells a reply from an error.")
+    success_value = forms.CharField(
+        label="Its value on success",
+        required=False,
+        help_text=f"Such as ok, true or 200. {ANY_VALUE} for any, if no error has that field.",
+    )
     mention = path_field("Mention", "The words that were annotated.")
     entity = path_field("Entity", "What they are linked to.")
     start = path_field("Start", "From 0. Empty if it gives none.")
@@ -95,6 +101,9 @@ class RecipeForm(forms.Form):
         recipe = msgspec.convert(endpoint.recipe, Recipe)
         fixed = "\n".join(f"{name}={write_value(value)}" for name, value in recipe.fixed.items())
         initial = msgspec.structs.asdict(recipe) | msgspec.structs.asdict(recipe.shape)
+        if recipe.shape.success:
+            value = recipe.shape.success_value
+            initial["success_value"] = ANY_VALUE if value is None else write_value(value)
         super().__init__(data, initial=initial | {"fixed": fixed}, prefix="recipe")
         self.reads_json = endpoint.adapter == "json"
         if not self.reads_json:
@@ -138,6 +147,9 @@ class RecipeForm(forms.Form):
     def recipe(self) -> dict[str, Any]:
         data = dict(self.cleaned_data)
         data["scheme"] = data["scheme"] or None
+        value = data.pop("success_value", "")
+        if value not in ("", ANY_VALUE):
+            data["success_value"] = read_value(value)
         shape = Shape(**{name: data[name] for name in Shape.__struct_fields__ if name in data})
         fields = {name: data[name] for name in Recipe.__struct_fields__ if name in data}
         stored: dict[str, Any] = json.loads(msgspec.json.encode(Recipe(shape=shape, **fields)))
@@ -167,5 +179,8 @@ class RecipeForm(forms.Form):
                 (not (data["scheme"] or data["mention"] or start), "mention", "Say where it is."),
                 (start and not (extent or data["mention"]), "end", "Give an end or a length."),
                 (extent and not start, "start", "An end or a length needs a start."),
+                # An error that has the same field, as "status": "error", would pass for no finds.
+                (data["success"] and not data["success_value"], "success_value", "Say what it is."),
+                (data["success_value"] and not data["success"], "success", "Say where it is."),
             ]
         return [(field, message) for failed, field, message in checks if failed]

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from annotators.parameters import Value
+
 Unit = Literal["characters", "utf-16", "utf-8"]
 
 
@@ -14,7 +16,8 @@ class Shape(Struct, frozen=True, kw_only=True):
     items: str = ""
     # Where a reply with nothing found may lack the list: what only a successful one holds.
     success: str = ""
-    success_value: str | None = None
+    # None where any will do.
+    success_value: Value | None = None
     # From an item.
     entity: str = ""
     # From an item to its list of mentions, if it has several.
@@ -32,7 +35,8 @@ class Shape(Struct, frozen=True, kw_only=True):
         items = pick(reply, self.items)
         if self.success:
             sign = pick(reply, self.success)
-            if sign is None or sign is False or self.success_value not in (None, sign):
+            any_will_do = self.success_value is None and sign is not False
+            if sign is None or not (any_will_do or sign == self.success_value):
                 raise ValueError(f"“{self.success}” shows no success")
         elif not isinstance(items, list | dict if self.items else list):
             raise ValueError(f"it has no list at “{self.items}”" if self.items else "it is no list")

@@ -4,6 +4,7 @@ from secrets import token_hex
 
 from annotators.models import Endpoint
 from annotators.parameters import Settings, defaults, request_values
+from annotators.services.nif import NifService
 from annotators.services.service import Service
 from annotators.snippets.curl import curl_snippet
 from annotators.snippets.python import built_in_snippet, python_snippet
@@ -20,7 +21,8 @@ def snippets(endpoint: Endpoint, settings: Settings, text: str = EXAMPLE) -> dic
     if not isinstance(annotator, Service):
         return {"Python": built_in_snippet(annotator, endpoint.index, settings, text)}
     request = annotator.request(text, request_values(annotator.parameters, settings))
-    return {
-        "curl": curl_snippet(annotator, request, settings),
-        "Python": python_snippet(annotator, request, settings, text),
-    }
+    python = {"Python": python_snippet(annotator, request, settings, text)}
+    if isinstance(annotator, NifService):
+        # jq cannot read Turtle, so a curl command could not apply the filters.
+        return python
+    return {"curl": curl_snippet(annotator, request, settings)} | python

@@ -6,9 +6,8 @@ from urllib.parse import urlencode
 
 from annotators.http import Request
 from annotators.parameters import RANK, Settings
-from annotators.services.nif import NifService
 from annotators.services.service import Service
-from annotators.snippets.python import KEY_VARIABLE, nif_lines
+from annotators.snippets.python import KEY_VARIABLE
 
 
 def curl_snippet(service: Service, request: Request, settings: Settings) -> str:
@@ -30,13 +29,9 @@ def curl_snippet(service: Service, request: Request, settings: Settings) -> str:
     flags = "--silent --show-error --fail --globoff" + (" --get" if request.method == "GET" else "")
     lines = [f"curl {flags} {_word(url, service.key)}"]
     lines += [f"  {option} {_word(value, service.key)}" for option, value in options]
-    if isinstance(service, NifService):
-        program = ["import json, sys", *nif_lines(settings, "sys.stdin.buffer.read()")]
-        needs, reader = "curl, Python and pyoxigraph", "python3 -c " + quote("\n".join(program))
-    else:
-        needs, reader = "curl and jq", f"jq --compact-output {quote(_jq(service, settings))}"
-    needs += f", and your key in {KEY_VARIABLE}" if service.needs_key else ""
-    return f"# Needs {needs}.\n" + " \\\n".join([*lines, f"  | {reader}"]) + "\n"
+    lines.append(f"  | jq --compact-output {quote(_jq(service, settings))}")
+    key = f", and your key in {KEY_VARIABLE}" if service.needs_key else ""
+    return f"# Needs curl and jq{key}.\n" + " \\\n".join(lines) + "\n"
 
 
 def _word(value: str, key: str) -> str:

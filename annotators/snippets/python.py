@@ -69,16 +69,16 @@ def python_snippet(service: Service, request: Request, settings: Settings, text:
     # Some requests hold the text only within a query of their own.
     lines += [f"text = {text!r}"] if any(_holds(v, text) for v in arguments.values()) else []
     lines += [f'key = os.environ["{KEY_VARIABLE}"]'] if service.needs_key else []
-    reading = nif_lines(settings, "response.content") if nif else _json(service, settings)
+    reading = _nif(settings) if nif else _json(service, settings)
     return "\n".join([*lines, *call, "", *reading, ""])
 
 
-def nif_lines(settings: Settings, source: str) -> list[str]:
+def _nif(settings: Settings) -> list[str]:
     least = settings[CONFIDENCE.name]
     return [
         "import pyoxigraph",
         "graph = pyoxigraph.Store()",
-        f"graph.load({source}, pyoxigraph.RdfFormat.TURTLE, lenient=True)",
+        "graph.load(response.content, pyoxigraph.RdfFormat.TURTLE, lenient=True)",
         "if not len(graph):",
         '    raise SystemExit("The service failed.")',
         f'for row in graph.query("""{NIF_QUERY}"""):',

@@ -169,6 +169,16 @@ def test_a_json_service_is_set_up_without_code_and_saves_again_unchanged(admin_c
     assert Change.objects.count() == 1
 
 
+def test_an_error_that_has_the_sign_of_success_is_told_by_its_value(admin_client):
+    sign = {"recipe-success": "code", "recipe-success_value": "200"}
+    with serve("json") as server:
+        saved = add(admin_client, server, enabled="on", **DESCRIPTION | sign)
+        assert 'value="200"' in admin_client.get(saved.url).text
+        for code, outcome in [(200, "It works"), (500, "shows no success")]:
+            server.intercept = lambda asked, code=code: (200, {"code": code})
+            assert outcome in try_out(admin_client, Endpoint.objects.get(name="json"))
+
+
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
@@ -179,6 +189,7 @@ def test_a_json_service_is_set_up_without_code_and_saves_again_unchanged(admin_c
         ({"recipe-items": "result[0]"}, "Join the names with dots"),
         ({"recipe-entity": ""}, "Say where the entity is"),
         ({"recipe-fixed": "api_key=abc"}, "its own field"),
+        ({"recipe-success": "status"}, "Say what it is"),
         ({"recipe-key_in": ""}, "takes no key"),
         ({"parameter-1-score": "scor"}, "no annotation has “scor”"),
         ({"recipe-end_included": "on"}, "its offsets"),

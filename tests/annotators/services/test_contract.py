@@ -1,11 +1,8 @@
 """What every adapter must do, against loopback services with constructed replies."""
 
 import json
-import os
 import subprocess
-import sys
 from contextlib import nullcontext
-from pathlib import Path
 from shutil import which
 from urllib.parse import quote_plus
 
@@ -214,7 +211,6 @@ def test_the_snippets_make_the_same_call_and_apply_the_filters(server, db, monke
     code = snippets(endpoint_for(server), settings, text)
     assert KEY not in "".join(code.values())
     monkeypatch.setenv("ANNOTATOR_KEY", server.key)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
 
     def run_curl():
         return subprocess.run(["sh", "-c", code["curl"]], capture_output=True, text=True)
@@ -222,10 +218,11 @@ def test_the_snippets_make_the_same_call_and_apply_the_filters(server, db, monke
     exec(code["Python"], {})
     printed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert len(printed) == kept
-    assert [json.loads(line) for line in run_curl().stdout.splitlines()] == printed
-    assert server.asked[0] == server.asked[1] == server.asked[2]
+    if with_curl := server.adapter != "nif":
+        assert [json.loads(line) for line in run_curl().stdout.splitlines()] == printed
+    assert server.asked == [server.asked[0]] * (2 + with_curl)
 
     server.intercept = lambda asked: (200, server.dialect.failure_with_200)
     with pytest.raises((SystemExit, ValueError)):
         exec(code["Python"], {})
-    assert run_curl().returncode
+    assert run_curl().returncode if with_curl else "curl" not in code
