@@ -21,10 +21,13 @@ from tuning.scoring.counts import count_all, prepare
 from tuning.scoring.measures import f_score
 from tuning.search.genetics import Population
 from tuning.search.options import Options
+from tuning.search.pool import Pool
 from tuning.search.space import Space
 from tuning.search.tune import Problem, tune
 
 OPTUNA_TEXTS = 30
+# TPE slows as its trials add up, so stopping it here only flatters it.
+MOST_TRIALS = 3_000
 
 
 def stored(annotator, documents, matching):
@@ -45,15 +48,27 @@ def timed(work, *arguments):
 
 
 def configurations(problem, options):
-    """Stores a run's replies, and counts its populations' distinct members. The many more that
-    it scores along the filters are not counted."""
-    with patch.object(Population, "select", autospec=True, side_effect=Population.select) as select:
+    """Stores a run's replies, and counts the different configurations that it scores on them,
+    and those of them that join a population."""
+    with spy(Pool, "count") as count, spy(Population, "select") as select:
         tune(problem, options)
-    return len({config for call in select.call_args_list for config in call.args[1]})
+    scored = {
+        (request, genes)
+        for _, pairs, filters in (call.args for call in count.call_args_list)
+        for request in {request for request, _ in pairs}
+        for genes in filters
+    }
+    members = {config for call in select.call_args_list for config in call.args[1]}
+    return len(scored), len(members)
+
+
+def spy(owner, method):
+    return patch.object(owner, method, autospec=True, side_effect=getattr(owner, method))
 
 
 def optuna_seconds(problem, trials):
-    """TPE on few texts with our scoring, replies prepared beforehand, and no pruner to pay for."""
+    """The time by the end of each trial: on few texts, with our scoring, replies prepared
+    beforehand, and no pruner to pay for."""
     space, documents = Space(problem.parameters), problem.documents[:OPTUNA_TEXTS]
     prepared = {}
     for request in space.requests(space.request_count, None):
@@ -69,7 +84,9 @@ def optuna_seconds(problem, trials):
         counts = count_all(prepared[config.request], space.filter_values([config.filters]))
         return np.mean(f_score(counts))
 
-    return timed(baselines.new_study(searched, seed=0).optimize, objective, trials)
+    study, times = baselines.new_study(searched, seed=0), [process_time()]
+    study.optimize(objective, trials, callbacks=[lambda *_: times.append(process_time())])
+    return np.array(times) - times[0]
 
 
 def against_optuna():
@@ -77,10 +94,12 @@ def against_optuna():
         ("Linker, sample", stored(WikiLinker(), tasks.sample(), tasks.LINKS)),
         ("RAKE, kdd", stored(Rake(), tasks.keywords("kdd"), tasks.KEYWORDS)),
     ):
+        theirs = optuna_seconds(problem, MOST_TRIALS)
         for preset in ("default", "paper"):
-            count = configurations(problem, Options(preset))
-            ours, theirs = timed(tune, problem, Options(preset)), optuna_seconds(problem, count)
-            yield name, preset, count, ours, theirs, ours / theirs
+            scored, members = configurations(problem, Options(preset))
+            ours = timed(tune, problem, Options(preset))
+            ratios = ours / theirs[np.minimum([scored, members], MOST_TRIALS)]
+            yield name, preset, ours, scored, float(ratios[0]), members, float(ratios[1])
 
 
 def at_size(size):
@@ -102,5 +121,5 @@ if __name__ == "__main__":
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         print_table(["Texts", "Seconds", "MB"], fresh.map(at_size, (1_860, 18_600, 186_000)))
     print_table(
-        ["Task", "Preset", "Configurations", "Seconds", "Optuna", "Ratio"], against_optuna()
+        ["Task", "Preset", "Seconds", "Scored", "Ratio", "Members", "Ratio"], against_optuna()
     )

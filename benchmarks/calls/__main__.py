@@ -1,6 +1,6 @@
 """How many annotator calls the search saves: python -m benchmarks.calls
 
-The first run records real replies and replays Optuna, in about half an hour of one core. Both are
+The first run records real replies and replays Optuna, in about 40 minutes of one core. Both are
 kept in the user's cache folder, or in PTA_BENCHMARK_CACHE.
 """
 

@@ -32,6 +32,8 @@ class Replay(NamedTuple):
     name: str
     half: str
     default: float
+    # The best with the default request values, and the best of all, both known from all texts.
+    filters_only: float
     best: float
     # The best of the whole grid on every tuning text: what no tuner can expect to beat.
     exhaustive: Score
@@ -48,10 +50,12 @@ def replay(task):
     everywhere = recording.f1.mean(axis=1)
     best = np.unravel_index(everywhere.argmax(), everywhere.shape)
     default = recording.place(recording.space.default)
+    filters_only = default[0], everywhere[default[0]].argmax()
     return Replay(
         task.name,
         task.half,
         default=score(recording, [(0, default)] * len(SEEDS)).f1,
+        filters_only=score(recording, [(0, filters_only)] * len(SEEDS)).f1,
         best=score(recording, [(0, best)] * len(SEEDS)).f1,
         exhaustive=score(recording, [exhaustive(recording, seed) for seed in SEEDS]),
         paper=score(recording, [baselines.paper(recording, seed) for seed in SEEDS]),

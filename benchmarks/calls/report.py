@@ -1,6 +1,7 @@
 """The goals' figures, and the plot of F1 against calls."""
 
-from statistics import geometric_mean, mean
+import math
+from statistics import mean
 
 import matplotlib.pyplot as plt
 
@@ -14,13 +15,13 @@ RIVALS = {"paper": "Paper", "optuna": "Optuna", "optuna_stored": "Optuna, stored
 
 
 def calls_to_reach(replay, f1):
-    """From where PTA's mean F1 stays at or above this, or None if it does not get there."""
+    """From where PTA's mean F1 stays at or above this, or infinity if it does not get there."""
     curve = list(replay.pta.values())
     below = [i for i, score in enumerate(curve) if score.f1 < f1]
     if not below:
         return curve[0].calls
     if below[-1] == len(curve) - 1:
-        return None
+        return math.inf
     low, high = curve[below[-1]], curve[below[-1] + 1]
     return low.calls * (high.calls / low.calls) ** ((f1 - low.f1) / (high.f1 - low.f1))
 
@@ -28,14 +29,14 @@ def calls_to_reach(replay, f1):
 def saving(replay, rival):
     """How many times fewer calls PTA needs for the rival's F1."""
     theirs = getattr(replay, rival)
-    ours = calls_to_reach(replay, theirs.f1)
-    return ours and (theirs.calls if rival == "paper" else OPTUNA_CALLS) / ours
+    calls = theirs.calls if rival == "paper" else OPTUNA_CALLS
+    return calls / calls_to_reach(replay, theirs.f1)
 
 
 def print_report(replays):
-    header = ["Task", "Default", "Best", "Whole grid", *RIVALS.values()]
+    header = ["Task", "Default", "Filters only", "Best", "Whole grid", *RIVALS.values()]
     rows = [
-        [r.name, f"{r.default:.4f}", f"{r.best:.4f}"]
+        [r.name, f"{r.default:.4f}", f"{r.filters_only:.4f}", f"{r.best:.4f}"]
         + [_shown(getattr(r, rival)) for rival in ("exhaustive", *RIVALS)]
         for r in replays
     ]
@@ -46,17 +47,11 @@ def print_report(replays):
         ["Task", *map(str, BUDGETS)], [[r.name, *map(_shown, r.pta.values())] for r in replays]
     )
     print("\nTimes fewer calls for the same F1, and F1 below the best setting at 500 calls")
-    rows = []
-    for half in ("development", "reported"):
-        tasks = [replay for replay in replays if replay.half == half]
-        gaps = [replay.best - replay.pta[BUDGET_OF_500].f1 for replay in tasks]
-        for replay, gap in zip(tasks, gaps, strict=True):
-            savings = [saving(replay, rival) for rival in RIVALS]
-            rows.append(
-                [replay.name, *(f"{s:.1f}" if s else "never" for s in savings), f"{gap:.4f}"]
-            )
-        means = [_mean_saving(tasks, rival) for rival in RIVALS]
-        rows.append([f"MEAN, {half}", *means, f"{mean(gaps):.4f}"])
+    shown = {half: [r for r in replays if r.half == half] for half in ("development", "reported")}
+    # Where the default is the best, not tuning at all beats a rival, which flatters the mean.
+    shown["reported, where tuning can gain"] = [r for r in shown["reported"] if r.best > r.default]
+    rows = [_goal_row(replay.name, [replay]) for replay in replays]
+    rows += [_goal_row(f"Mean: {name}", tasks) for name, tasks in shown.items()]
     print_table(["Task", *RIVALS.values(), "Below the best"], rows)
     print("\nWith the best setting made the default: mean F1 lost, by budget")
     rows = [[r.name, *(f"{loss:.4f}" for loss in r.losses.values())] for r in replays]
@@ -85,6 +80,10 @@ def _shown(score):
     return f"{score.f1:.4f} ({score.calls:,.0f})"
 
 
-def _mean_saving(replays, rival):
-    """Geometric. A task on which PTA never gets there counts as no saving at all."""
-    return f"{geometric_mean(saving(replay, rival) or 1 for replay in replays):.1f}"
+def _goal_row(name, replays):
+    """Savings are geometric means, so one rival that PTA never reaches makes them 0."""
+    savings = [
+        math.prod(saving(r, rival) for r in replays) ** (1 / len(replays)) for rival in RIVALS
+    ]
+    gap = mean(replay.best - replay.pta[BUDGET_OF_500].f1 for replay in replays)
+    return [name, *(f"{value:.1f}" for value in savings), f"{gap:.4f}"]

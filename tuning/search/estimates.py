@@ -56,20 +56,20 @@ class Estimates:
         request_of = np.repeat([request for _, request in cells], self._sizes)
         weights = np.repeat(self.model.weights / self._sizes, self._sizes, axis=1)
         parts = []
-        for config in (one, other):
-            scores = judge.per_text(self._tallies(cells, config.filters))
+        both = self._tallies(cells, [one.filters, other.filters])
+        for config, scores in zip((one, other), map(judge.per_text, both), strict=True):
             means, request = weights @ scores, evidence.numbers[config.request]
             errors = np.bincount(text_of, weights[request] * (scores - means[request_of]))
             parts.append(means[request] + len(texts) * (errors - errors.mean()))
         return parts[0] - parts[1], texts.tolist()
 
-    def _tallies(self, cells: Sequence[Cell], filters: Genes) -> Floats:
-        counts = self.evidence.pool.count(self.evidence.pairs(cells), [filters])
-        return tally(counts[0], self.evidence.beta)
+    def _tallies(self, cells: Sequence[Cell], filters: Sequence[Genes]) -> Floats:
+        counts = self.evidence.pool.count(self.evidence.pairs(cells), filters)
+        return tally(counts, self.evidence.beta)
 
     def _latest_scores(self, judge: str, filters: Genes) -> list[tuple[list[int], Floats]]:
         blocks = list(by_block(self.evidence.cells).items())[-LATEST_BLOCKS:]
-        tallies = self._tallies([(b, r) for b, requests in blocks for r in requests], filters)
+        tallies = self._tallies([(b, r) for b, requests in blocks for r in requests], [filters])[0]
         # On the scale of these texts, since the judge's own maxima move on.
         fitness = Fitness(judge, self.evidence.beta, two_class=True)
         fitness.meet(tallies.mean(axis=0))
