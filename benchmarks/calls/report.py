@@ -12,6 +12,14 @@ from pta_site.terminal import print_table
 # Its search makes 500 calls.
 BUDGET_OF_500 = 833
 RIVALS = {"paper": "Paper", "optuna": "Optuna", "optuna_stored": "Optuna, stored"}
+# Each saving's rival, and the calls that it is charged. With stored replies Optuna ends short of
+# its allowance, so the last one charges only what it made.
+SAVINGS = [
+    ("paper", None),
+    ("optuna", OPTUNA_CALLS),
+    ("optuna_stored", OPTUNA_CALLS),
+    ("optuna_stored", None),
+]
 
 
 def calls_to_reach(replay, f1):
@@ -26,11 +34,10 @@ def calls_to_reach(replay, f1):
     return low.calls * (high.calls / low.calls) ** ((f1 - low.f1) / (high.f1 - low.f1))
 
 
-def saving(replay, rival):
-    """How many times fewer calls PTA needs for the rival's F1."""
+def saving(replay, rival, calls=None):
+    """How many times fewer calls PTA needs for the rival's F1, than these or than it made."""
     theirs = getattr(replay, rival)
-    calls = theirs.calls if rival == "paper" else OPTUNA_CALLS
-    return calls / calls_to_reach(replay, theirs.f1)
+    return (calls or theirs.calls) / calls_to_reach(replay, theirs.f1)
 
 
 def print_report(replays):
@@ -52,7 +59,7 @@ def print_report(replays):
     shown["reported, where tuning can gain"] = [r for r in shown["reported"] if r.best > r.default]
     rows = [_goal_row(replay.name, [replay]) for replay in replays]
     rows += [_goal_row(f"Mean: {name}", tasks) for name, tasks in shown.items()]
-    print_table(["Task", *RIVALS.values(), "Below the best"], rows)
+    print_table(["Task", *RIVALS.values(), "By its real calls", "Below the best"], rows)
     print("\nWith the best setting made the default: mean F1 lost, by budget")
     rows = [[r.name, *(f"{loss:.4f}" for loss in r.losses.values())] for r in replays]
     print_table(["Task", *map(str, replays[0].losses)], rows)
@@ -83,7 +90,7 @@ def _shown(score):
 def _goal_row(name, replays):
     """Savings are geometric means, so one rival that PTA never reaches makes them 0."""
     savings = [
-        math.prod(saving(r, rival) for r in replays) ** (1 / len(replays)) for rival in RIVALS
+        math.prod(saving(r, *against) for r in replays) ** (1 / len(replays)) for against in SAVINGS
     ]
     gap = mean(replay.best - replay.pta[BUDGET_OF_500].f1 for replay in replays)
     return [name, *(f"{value:.1f}" for value in savings), f"{gap:.4f}"]

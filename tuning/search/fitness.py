@@ -72,6 +72,8 @@ TERMS: dict[str, tuple[Term, Term, Term]] = {
     "stochastic": (annotations, expected_mistakes, expected_mistakes),
     "direct": (macro_score, macro_score, macro_score),
 }
+# The variants that have a two-class form.
+TWO_CLASS = {variant for variant, (_, plain, known) in TERMS.items() if known is not plain}
 
 
 class Fitness(Struct):

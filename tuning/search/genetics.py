@@ -60,7 +60,9 @@ class Population(Struct):
             return []
         rewards = np.array([value for row, _ in self.terms for value in row])
         penalties = np.array([value for _, row in self.terms for value in row])
-        values = self.fitness.weigh(rewards, penalties).clip(-1, 1)
+        # Rounding may have lifted a term above its maximum.
+        most_reward, most_penalty = self.fitness.maxima
+        values = self.fitness.weigh(rewards.clip(0, most_reward), penalties.clip(0, most_penalty))
         sizes = np.array([len(row) for row, _ in self.terms])
         starts = sizes.cumsum() - sizes
         best = np.maximum.reduceat(values, starts)

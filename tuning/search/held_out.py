@@ -42,6 +42,7 @@ class HeldOut:
         self.folds = [Fold(texts, plan.space.settings(c.recommended)) for c, texts in folds]
         counts = [pool.score(list(_entrants(plan, c).values()), texts) for c, texts in folds]
         pooled = np.concatenate(counts, axis=1)
+        self.silent = not pooled[..., ANNOTATIONS].any()
         tallies = tally(pooled, plan.options.beta)
         judge = replace(choices[0].judge)
         judge.meet(tallies.mean(axis=1))
@@ -69,7 +70,7 @@ class HeldOut:
         random = np.random.default_rng(options.seed)
         widest = 1.0 if self._plan.judge == "direct" else 4.0
         unknown = (-widest, widest) if differences.any() else (0.0, 0.0)
-        low, high = interval(differences, self._groups, random) or unknown
+        low, high = interval(differences, self._groups, random, self._plan.split.crossed) or unknown
         verdict: Verdict = "better" if low > 0 else "worse" if high < 0 else "no clear difference"
         if self._final["recommended"] == self._final["default"]:
             # Whatever the folds chose, the default is no better and no worse than itself.

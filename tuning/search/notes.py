@@ -3,51 +3,115 @@
 from collections.abc import Iterator
 
 from tuning.search.held_out import HeldOut
+from tuning.search.options import Options
 from tuning.search.paired import FEWEST_GROUPS
 from tuning.search.plan import Plan
 from tuning.search.search import Choice
 
 ENDINGS = {
     "settled": "The search stopped early, because more calls were unlikely to change the answer.",
-    "budget": "The search used its share of the calls. A larger budget may find a little more.",
-    "texts": "The search tried the likely settings on every tuning text. More texts would help.",
+    "stable": "The search stopped once the best settings had stood still for some generations.",
+    "budget": "The search used up its calls. More effort (a larger budget) may find more.",
+    "texts": "The search has learnt what it can from these texts. More texts may help.",
     "generations": "The search ran for all of its generations.",
 }
 
 
-def notes(plan: Plan, choice: Choice, held_out: HeldOut, left_out: int) -> Iterator[str]:
-    if plan.space.size == 1:
+def notes(plan: Plan, choice: Choice, held_out: HeldOut, calls: int, left_out: int) -> list[str]:
+    """`calls` are those of the search, and `left_out` counts the refused texts."""
+    return [
+        *_search(plan, choice, calls),
+        *_test(plan, choice, held_out, left_out),
+        *_texts(plan, held_out, left_out),
+        *_unused_options(plan, choice),
+    ]
+
+
+def _search(plan: Plan, choice: Choice, calls: int) -> Iterator[str]:
+    space, ending = plan.space, choice.ending
+    if space.size == 1:
         yield "This annotator has no settings to tune, so it was only scored."
-    else:
-        yield ENDINGS[choice.ending]
+        return
+    if plan.options.preset == "default":
+        # A search that had nothing left to ask, or no calls to ask with, did not stop early.
+        texts = {plan.problem.documents[place].text for place in plan.tuning}
+        if calls >= space.request_count * len(texts):
+            ending = "texts"
+        elif calls >= plan.limit:
+            ending = "budget"
+    yield ENDINGS[ending]
+    if 0 < len(allowed := plan.requests(0) or []) < space.request_count:
+        yield (
+            f"So few calls let the paper's search try only {len(allowed):,} of the "
+            f"{space.request_count:,} ways to call this annotator."
+        )
     if choice.too_close:
         yield (
-            "Other settings did a little better on the tuning texts, but that could be chance, "
+            "Other settings did better on the tuning texts, but that could be chance, "
             "so the default stays."
         )
-    if plan.split.crossed:
+
+
+def _test(plan: Plan, choice: Choice, held_out: HeldOut, left_out: int) -> Iterator[str]:
+    split, default = plan.split, plan.space.settings(plan.space.default)
+    if split.crossed and plan.space.size > 1:
         yield (
-            "There are few texts or articles, so the recommendation was chosen on all of them. "
-            f"The scores come from {plan.split.folds} more searches, each tested on texts that it "
-            "had not seen, and their settings may differ from those shown."
+            "There are too few texts or articles to set some aside. So the search was repeated, "
+            "and each repeat was tested on a part that it had not seen. The scores come from "
+            "those repeats, whose settings may differ from the ones shown."
         )
+        changed = any(fold.recommended != default for fold in held_out.folds)
+        if changed and choice.winner == "default":
+            yield (
+                "A repeat chose other settings than the default. That is why the recommendation "
+                "and the default can score differently, although their settings are the same."
+            )
+        elif not changed and choice.winner != "default":
+            yield "Every repeat kept the default, so the recommended settings remain untested."
     if held_out.group_count < FEWEST_GROUPS:
+        available = len(set(split.groups[split.fold_of >= 0].tolist()))
+        step = "Add more texts" if available < FEWEST_GROUPS or left_out else "Allow more calls"
         yield (
             f"A verdict needs at least {FEWEST_GROUPS} separate texts or articles to test on, and "
-            f"there were {held_out.group_count}. Add more texts."
+            f"this run had {held_out.group_count}. {step}."
         )
+
+
+def _texts(plan: Plan, held_out: HeldOut, left_out: int) -> Iterator[str]:
     if plan.judge != "direct":
         yield (
             "The tuning texts have only labels marked incorrect, so F1 cannot judge them. The "
             "optimistic variant ran alone: it seeks many annotations and few known mistakes."
         )
-    elif (share := plan.unlabelled_share()) > 0.5:
+    # Finding nothing scores the share of unlabelled texts, which may be much of the score.
+    elif (share := plan.unlabelled_share()) > held_out.outcome("recommended").held_out.f_beta / 2:
         yield (
-            f"{share:.0%} of the tuning texts have no labels, so every annotation in them counts "
-            "as wrong. If nobody has labelled them yet, remove them and tune again."
+            f"{max(share, 0.01):.0%} of the tuning texts have no labels. Every annotation in them "
+            "counts as wrong, which favours settings that find little or nothing. If nobody has "
+            "labelled them yet, remove them and tune again."
+        )
+    if held_out.silent:
+        yield (
+            "The annotator found nothing at all in the texts that it was tested on. Check that it "
+            "suits their language and subject."
         )
     if left_out:
         yield f"The annotator refused {left_out:,} of the texts. They are left out of every score."
+
+
+def _unused_options(plan: Plan, choice: Choice) -> Iterator[str]:
+    options, usual = plan.options, Options()
+    sampling = [(one.genetics.sample, one.genetics.replaced) for one in (options, usual)]
+    if options.preset == "default" and sampling[0] != sampling[1]:
+        yield "Only the paper's search draws a sample of texts, so its settings had no effect."
+    if options.reward_weight != usual.reward_weight and plan.judge == "direct":
+        yield (
+            "The reward's weight had no effect, since the direct variant has no penalty."
+            if plan.variants == ("direct",)
+            else "The reward's weight steers the paper's variants, but F-score picks the winner."
+        )
+    if options.two_class and not choice.judge.two_class:
+        yield "Known mistakes had no effect: only pessimistic and optimistic can penalise them."
     if plan.space.unusable:
         yield (
             "The annotator no longer offers the saved value of "

@@ -25,9 +25,12 @@ def significant(differences: Floats, groups: Ints, level: float) -> bool:
 
 
 def interval(
-    differences: Floats, groups: Ints, random: np.random.Generator
+    differences: Floats, groups: Ints, random: np.random.Generator, crossed: bool = False
 ) -> tuple[float, float] | None:
-    """The mean difference's 95% bootstrap interval, or None where the groups are too few."""
+    """The mean difference's 95% bootstrap interval, or None where the groups are too few.
+
+    `crossed`: the differences come from folds that were tuned on each other's texts.
+    """
     sums, sizes = _by_group(differences, groups)
     count = len(sums)
     if count < FEWEST_GROUPS:
@@ -36,6 +39,10 @@ def interval(
     low, high = np.quantile(sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [0.025, 0.975])
     # Plain percentiles are too narrow on few groups, by about this much.
     widen = math.sqrt(count / (count - 1)) * t_quantile(0.975, count - 1) / 1.96
+    if crossed:
+        # Where only luck picks the settings, two texts that favour the same ones each raise the
+        # other's score. Every such pair counts twice, which doubles the variance.
+        widen *= math.sqrt(2)
     mean = differences.mean()
     return float(mean - widen * (mean - low)), float(mean + widen * (high - mean))
 

@@ -39,7 +39,7 @@ class PaperSearch(Search):
         state.trail.append((self.pool.calls, leader.best))
         state.generation += 1
         if self.stable:
-            state.ending, state.finished = "settled", True
+            state.ending, state.finished = "stable", True
         elif self.at_last_generation:
             state.ending, state.finished = "generations", True
 

@@ -23,11 +23,11 @@ class Plan:
     def __init__(self, problem: Problem, space: Space, options: Options) -> None:
         self.problem, self.space, self.options = problem, space, options
         self.split = split = split_texts(problem.documents, problem.inherited, options.seed)
-        self.budget = budget.total_calls(options)
+        calls = budget.total_calls(options)
         self.table_requests: list[Genes] = []
         self.table_texts: list[int] = []
         among = split.order
-        if split.crossed and self.budget < math.inf:
+        if split.crossed and calls < math.inf:
             requests, texts = budget.table_shape(space, len(among), options)
             # The folds take turns, so that even a small table has texts of each.
             turns = np.empty(len(among), dtype=int)
@@ -38,48 +38,56 @@ class Plan:
             self.table_requests = space.requests(requests, np.random.default_rng(options.seed))
             self.table_texts = among.tolist()
         self.held_out = [split.held_out(fold, among) for fold in range(split.folds)]
-        self.held_out_calls = budget.held_out_calls(space, sum(map(len, self.held_out)), options)
+        held_out = sum(map(len, self.held_out))
+        self.held_out_calls = budget.held_out_calls(space, held_out, options)
+        # What the searches may spend. Folds are scored on replies that the searches have bought.
+        self.limit = calls if split.crossed else calls - self.held_out_calls
+        self._finalists = budget.finalists(space, held_out, options)
         self._among = among
-        self._tuning = split.order.tolist() if split.crossed else split.tuning(0, among)
+        self.tuning = split.order.tolist() if split.crossed else split.tuning(0, among)
         self.judge = self._judge()
         chosen = tuple(variant for variant in VARIANTS if variant in options.variants)
         self.variants = chosen if self.judge == "direct" else (self.judge,)
         self.searches = 1 + split.folds if split.crossed else 1
 
     def scope(self, number: int) -> Scope:
-        options, split = self.options, self.split
-        texts = split.tuning(number - 1, self._among) if number else self._tuning
-        limit = self.budget if split.crossed else self.budget - self.held_out_calls
-        finalists = budget.finalists(self.space, sum(map(len, self.held_out)), options)
-        requests = None
-        if self.table_texts and (number or options.preset == "paper"):
-            requests = self.table_requests
-            texts = texts if number else self.table_texts
-        elif options.preset == "paper" and limit < math.inf:
-            affordable = budget.paper_requests(limit, options)
-            if affordable < self.space.request_count:
-                requests = self.space.requests(affordable, np.random.default_rng(options.seed))
+        split, texts = self.split, self.tuning
+        if number:
+            texts = split.tuning(number - 1, self._among)
+        elif self.table_texts and self.options.preset == "paper":
+            texts = self.table_texts
         texts = labelled_evenly(texts, self.problem.documents)
         in_table = set(self.table_texts)
         return Scope(
             number=number,
-            texts=texts[: int(min(len(texts), limit))],
+            texts=texts[: int(min(len(texts), self.limit))],
             groups=split.groups,
-            limit=limit,
-            requests=requests,
+            limit=self.limit,
+            requests=self.requests(number),
             table=(self.table_requests, [place for place in texts if place in in_table]),
-            finalists=self.space.request_count if split.crossed else finalists,
+            finalists=self.space.request_count if split.crossed else self._finalists,
             variants=self.variants,
             judge=self.judge,
         )
 
+    def requests(self, number: int) -> list[Genes] | None:
+        """The only request values that a search may use, if the budget restricts them."""
+        options = self.options
+        if self.table_texts and (number or options.preset == "paper"):
+            return self.table_requests
+        if options.preset == "paper" and self.limit < math.inf:
+            affordable = budget.paper_requests(self.limit, options)
+            if affordable < self.space.request_count:
+                return self.space.requests(affordable, np.random.default_rng(options.seed))
+        return None
+
     def unlabelled_share(self) -> float:
         documents = self.problem.documents
-        return sum(not documents[place].labels for place in self._tuning) / len(self._tuning)
+        return sum(not documents[place].labels for place in self.tuning) / len(self.tuning)
 
     def _judge(self) -> str:
         documents = self.problem.documents
-        if any(not label.incorrect for i in self._tuning for label in documents[i].labels):
+        if any(not label.incorrect for i in self.tuning for label in documents[i].labels):
             return "direct"
         if self.unlabelled_share() == 1:
             raise UserError(

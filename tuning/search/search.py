@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from tuning.scoring.counts import ANNOTATIONS, KNOWN_MISTAKES, MATCHED
-from tuning.search.fitness import Fitness
+from tuning.search.fitness import TWO_CLASS, Fitness
 from tuning.search.genetics import Population
 from tuning.search.options import VARIANTS, Options
 from tuning.search.paired import significant
@@ -46,7 +46,7 @@ class State(Struct):
 
     populations: dict[str, Population] = {}
     generation: int = 0
-    # Why it makes no more calls: "settled", "budget" or "generations".
+    # Why it makes no more calls: a key of `notes.ENDINGS`.
     ending: str = ""
     finished: bool = False
     # Per generation: the calls so far, and the best configuration known.
@@ -156,6 +156,8 @@ class Search(ABC):
         )
 
     def _two_class(self) -> bool:
+        if TWO_CLASS.isdisjoint(self.scope.variants):
+            return False
         if self.options.two_class is not None or self.scope.judge != "direct":
             return self.options.two_class is not False
         documents, default = self.pool.problem.documents, [self.space.default]

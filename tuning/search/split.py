@@ -47,7 +47,7 @@ def split_texts(documents: Sequence[Document], inherited: frozenset[str], seed: 
     if len(sizes) < 2:
         raise UserError(
             "Tuning needs texts to choose on and others to test on, but this gold standard has "
-            "only one text, or only parts of one article. Add more; 30 is a good start."
+            "only copies of one text, or parts of one article. Add more; 30 is a good start."
         )
     random = np.random.default_rng(seed)
     order, free = random.permutation(len(documents)), random.permutation(len(sizes))

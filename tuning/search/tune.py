@@ -8,7 +8,7 @@ from msgspec import Struct, field, json
 from annotators.errors import UserError
 from tuning.scoring.groups import traces
 from tuning.search.budget import estimate_calls
-from tuning.search.checks import check, check_options
+from tuning.search.checks import check_options
 from tuning.search.frugal import FrugalSearch
 from tuning.search.held_out import HeldOut, held_out_pairs
 from tuning.search.notes import notes
@@ -20,8 +20,6 @@ from tuning.search.problem import Problem
 from tuning.search.result import Calls, Generation, Progress, Result
 from tuning.search.search import Choice, State
 from tuning.search.space import Space
-
-__all__ = ["Problem", "check", "estimate_calls", "tune"]
 
 SEARCHES = {"default": FrugalSearch, "paper": PaperSearch}
 # Outside the generations, progress is reported after this many calls.
@@ -82,7 +80,8 @@ class Run:
     def search(self) -> Choice:
         """Runs every search, and returns the recommendation."""
         plan, saved = self.plan, self.saved
-        self._buy([(r, i) for i in plan.table_texts for r in plan.table_requests], "Searching")
+        table = [(request, i) for i in plan.table_texts for request in plan.table_requests]
+        self._buy(table, "Collecting replies")
         for number in range(len(saved.choices), plan.searches):
             scope = plan.scope(number)
             search = SEARCHES[self.options.preset](self.pool, self.options, scope, saved.state)
@@ -120,7 +119,8 @@ class Run:
             shaped_by=sorted(digests | pool.problem.inherited),
             tuning_texts=len(saved.tuning_texts),
             left_out=left_out,
-            notes=[*notes(plan, choice, held_out, len(left_out)), *pool.namings.notes()],
+            notes=notes(plan, choice, held_out, saved.search_calls, len(left_out))
+            + pool.namings.notes(),
         )
 
     def _buy(self, pairs: Sequence[Pair], phase: str) -> None:

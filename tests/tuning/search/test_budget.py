@@ -7,8 +7,9 @@ from annotators.errors import UserError
 from tests.tuning.search import toy
 from tuning.gold.document import Document
 from tuning.scoring.groups import traces
+from tuning.search.budget import estimate_calls
 from tuning.search.options import VARIANTS, Options
-from tuning.search.tune import estimate_calls, tune
+from tuning.search.tune import tune
 
 
 @settings(max_examples=60)

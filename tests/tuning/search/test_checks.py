@@ -6,8 +6,8 @@ from annotators.errors import UserError
 from tests.tuning.search import toy
 from tuning.gold.document import Document, Label
 from tuning.gold.profile import profile
+from tuning.search.checks import check
 from tuning.search.options import Genetics, Options
-from tuning.search.tune import check
 
 MISTAKES = [Document(text, (Label(entity="Wrong", incorrect=True),)) for text in "ab"]
 

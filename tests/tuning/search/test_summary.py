@@ -88,6 +88,17 @@ def test_equal_configurations_differ_about_one_time_in_twenty_though_texts_clust
     assert 5 <= wrong_tests <= 25
 
 
+def test_folds_that_choose_among_equal_settings_seldom_find_them_better():
+    random, texts = np.random.default_rng(1), np.arange(30)
+    better = {True: 0, False: 0}
+    for scores in random.normal(size=(200, 8, len(texts))):
+        chosen = np.array([scores[:, texts % 5 != fold].sum(axis=1).argmax() for fold in range(5)])
+        differences = scores[chosen[texts % 5], texts] - scores[0]
+        for crossed in better:
+            better[crossed] += interval(differences, texts, random, crossed)[0] > 0
+    assert better[True] <= 200 / 40 < better[False]
+
+
 @pytest.mark.parametrize("freedom", [4, 10, 200])
 @pytest.mark.parametrize("share", [0.8, 0.975])
 def test_the_t_quantile_is_scipys(share, freedom):

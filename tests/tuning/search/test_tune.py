@@ -154,6 +154,17 @@ def test_known_mistakes_are_the_penalty_once_most_are_judged(preset, judged, ask
     assert tune(toy.problem(with_mistakes(judged)), options).two_class is used
 
 
+@pytest.mark.parametrize(("weight", "highest"), [(0.9, 1.8), (0.1, 0.2)])
+def test_a_weighted_fitness_is_charted_as_it_is(weight, highest):
+    threshold = replace(toy.THRESHOLD, values=(0.0, 1.0))
+    options = toy.short(reward_weight=weight, variants=("apathetic",))
+    # Keeping everything misses nothing, and keeping nothing misses all.
+    reply = [Annotation(entity=f"Right {i}", scores={"score": 0.5}) for i in range(4)]
+    result = tune(toy.problem(200, [threshold], lambda calls: [reply] * len(calls)), options)
+    last = result.generations["apathetic"][-1]
+    assert (last.best_fitness, last.mean_fitness) == pytest.approx((highest, highest - 1))
+
+
 @presets
 def test_gold_with_only_mistakes_is_judged_by_the_optimistic_fitness(preset):
     options = toy.short(preset, variants=tuple(VARIANTS))
@@ -162,11 +173,6 @@ def test_gold_with_only_mistakes_is_judged_by_the_optimistic_fitness(preset):
     assert (result.gain.measure, result.gain.verdict) == ("fitness", "better")
     assert result.recommended.held_out.known_mistakes < result.default.held_out.known_mistakes
     assert result.recommended.held_out.annotations > 2
-
-
-def test_mostly_unlabelled_gold_gets_a_warning():
-    gold = [replace(d, labels=d.labels * (i % 10 == 0)) for i, d in enumerate(toy.documents(200))]
-    assert "have no labels" in tune(toy.problem(gold), toy.short()).notes[-1]
 
 
 def test_entities_are_resolved_on_both_sides_and_only_for_the_texts_in_use():
