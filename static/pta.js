@@ -29,5 +29,6 @@ document.addEventListener("htmx:load", showSliders);
 showSliders();
 
 for (const link of document.querySelectorAll(".top nav a, .tabs a")) {
-  if (location.pathname.startsWith(link.pathname)) link.setAttribute("aria-current", "page");
+  const here = link.pathname === "/" ? location.pathname === "/" : location.pathname.startsWith(link.pathname);
+  if (here) link.setAttribute("aria-current", "page");
 }

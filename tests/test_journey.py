@@ -67,7 +67,7 @@ def test_a_spreadsheet_is_tuned_on_live_with_a_cancel_and_a_resume(page, app, tm
             address=server.address,
             key=server.key,
         )
-        page.get_by_role("link", name="Add a gold standard").click()
+        page.get_by_role("link", name="Upload your texts").click()
         page.get_by_label("Files", exact=True).set_input_files(tmp_path / "letters.csv")
         page.get_by_label("Domain").fill("Post")
         page.get_by_role("button", name="Preview").click()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 
-from annotators.parameters import Settings, Value
+from annotators.parameters import Parameter, Settings, Value
 from tuning.search.result import Outcome, Result
 
 # Field of `Measures`: its name, and what it means.
@@ -41,6 +41,9 @@ SUMMARY = {
     "overall": "Best overall",
 }
 
+# Below this F1, an annotator and the labels disagree on far more than they share.
+LOW_SCORE = 0.2
+
 
 class MeasureRow(NamedTuple):
     name: str
@@ -49,12 +52,11 @@ class MeasureRow(NamedTuple):
 
 
 def verdict(title: str, result: Result) -> str:
-    gain, kept_default = result.gain, result.winner == "default"
-    digits = 2 if min(abs(gain.low), abs(gain.high)) >= 0.01 or kept_default else 3
+    gain = result.gain
     default, tuned, low, high = (
-        f"{value:.{digits}f}" for value in (gain.default, gain.recommended, gain.low, gain.high)
+        f"{value:z.3f}" for value in (gain.default, gain.recommended, gain.low, gain.high)
     )
-    if kept_default:
+    if result.winner == "default":
         return (
             f"Keep the default settings: {title} scores {gain.measure} {default} with them, "
             "and the search found nothing clearly better."
@@ -66,6 +68,25 @@ def verdict(title: str, result: Result) -> str:
         "worse": f"that is worse, by {high.lstrip('-')} to {low.lstrip('-')}",
     }
     return f"{scores} by default; {endings[gain.verdict]}."
+
+
+def advice(result: Result) -> str:
+    """What the verdict means for the reader."""
+    gain = result.gain
+    if gain.measure != "fitness" and max(gain.default, gain.recommended) < LOW_SCORE:
+        return (
+            "That is low: this annotator and the labels seldom agree. Its mistakes show why, "
+            "and another annotator may suit these texts better."
+        )
+    if result.winner == "default":
+        return "There is nothing to change."
+    if gain.verdict == "better" and gain.high < 0.01:
+        return "The gain is more than luck, but too small to notice."
+    return {
+        "better": "The gain is more than luck, so use them for texts like these.",
+        "no clear difference": "That may be luck. More texts or more effort may settle it.",
+        "worse": "Keep the default settings.",
+    }[gain.verdict]
 
 
 def result_json(title: str, result: Result, caveat: str) -> dict[str, Any]:
@@ -85,6 +106,11 @@ def shown(value: Value) -> str:
 
 def settings_line(settings: Settings) -> str:
     return ", ".join(f"{name} = {shown(value)}" for name, value in settings.items())
+
+
+def changes_line(settings: Settings, parameters: Sequence[Parameter]) -> str:
+    changed = {p.name: settings[p.name] for p in parameters if settings[p.name] != p.default}
+    return settings_line(changed) or "Nothing changed"
 
 
 def parameter_rows(outcomes: Mapping[str, Outcome]) -> list[tuple[str, list[str]]]:

@@ -166,10 +166,9 @@ def _without_paperwork(files: list[File]) -> list[File]:
 def _unrecognised(files: list[File]) -> UserError:
     if not any(file.size > HEAD or file.open().read().strip() for file in files):
         return UserError(f"{files[0].name if files else 'This'} is empty. Choose another file.")
-    known = ", ".join(dict.fromkeys(form.name for form in FORMATS))
     return UserError(
-        f"{files[0].name} is in no format that PTA reads. Put the texts and labels in a "
-        f"spreadsheet with the columns text, mention and entity, or use one of these: {known}."
+        f"{files[0].name} is in no format that PTA reads. Put the texts in an Excel or CSV file, "
+        "with the columns text and keywords, or text, mention and entity."
     )
 
 

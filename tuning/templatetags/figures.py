@@ -1,17 +1,37 @@
-"""Filters that every template has."""
+"""Filters and tags that every template has."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from urllib.parse import urlsplit
 
 from django.template import Library
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from annotators.entities import entity_name
-from tuning.wording import settings_line
+from tuning.wording import changes_line, settings_line
 
 register = Library()
 register.filter("entity", entity_name)
 register.filter("settings", settings_line)
+register.filter("changes", changes_line)
+
+
+@register.simple_block_tag
+def table(content: SafeString, name: str, classes: str = "") -> SafeString:
+    """Where it is too wide it scrolls, by keyboard too."""
+    return format_html(
+        '<div class="scroll" tabindex="0" role="group" aria-label="{}">'
+        '<table class="{}">{}</table></div>',
+        name,
+        classes,
+        content,
+    )
+
+
+@register.filter
+def is_local(host: str) -> bool:
+    return urlsplit(f"//{host}").hostname in ("localhost", "127.0.0.1", "::1")
 
 
 @register.filter

@@ -17,6 +17,7 @@ from tuning.models.judgement import Candidate, Judging
 from tuning.search.options import VARIANTS
 from tuning.views.mistakes import own_review
 from tuning.views.navigation import UserRequest
+from tuning.views.suiting import usual_annotators
 
 USUAL_TEXTS = 100
 MOST_TEXTS = 5_000
@@ -25,8 +26,8 @@ MOST_TEXTS = 5_000
 class PoolForm(forms.Form):
     annotators = forms.MultipleChoiceField(
         label="Whose suggestions?",
-        help_text="Each runs at its default settings. The more you choose, the fuller the pool. "
-        "If one of them gives only keywords, you judge words and not entities.",
+        help_text="Each runs at its default settings. If one of them gives only keywords, you "
+        "judge the words and not what they link to.",
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Choose at least one annotator."},
     )
@@ -39,9 +40,8 @@ class PoolForm(forms.Form):
     )
 
     def __init__(self, data: Any, gold: Corpus, choices: dict[str, sources.Choice]) -> None:
-        usual = "rake" if gold.task == "KW" else "wiki-linker"
         texts = min(gold.profile.texts, USUAL_TEXTS)
-        super().__init__(data, initial={"annotators": [usual], "texts": texts})
+        super().__init__(data, initial={"annotators": usual_annotators(gold), "texts": texts})
         field = self.fields["annotators"]
         assert isinstance(field, forms.MultipleChoiceField)
         field.choices = [(key, _label(choice)) for key, choice in choices.items()]

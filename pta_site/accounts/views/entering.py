@@ -73,4 +73,4 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _enter(request: HttpRequest, user: User) -> HttpResponse:
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    return redirect("/")
+    return redirect("home")

@@ -78,5 +78,4 @@ def change_user(request: UserRequest, user_id: int) -> HttpResponse:
 
 
 def _show_link(request: UserRequest, path: str, resets: User | None = None) -> HttpResponse:
-    context = {"link": request.build_absolute_uri(path), "resets": resets}
-    return render(request, "accounts/link.html", context)
+    return render(request, "accounts/link.html", {"path": path, "resets": resets})

@@ -62,6 +62,14 @@ def test_unclear_columns_are_mapped_without_uploading_again(as_owner):
     assert [label.entity for one in documents for label in one.labels] == ["y", "w"]
 
 
+def test_naming_an_overlooked_mention_column_pairs_it_with_the_entities(as_owner):
+    preview = upload(as_owner, "text,as written,entity\nObama spoke.,Obama,Barack Obama\n")
+    assert "No column was read as the words to mark" in preview.text
+    corrected = submit(as_owner, preview, role1="mention")
+    ((label,),) = (one.labels for one in corrected.context["corpus"].documents())
+    assert (label.mention, label.entity) == ("Obama", "Barack Obama")
+
+
 def test_the_user_picks_how_many_texts_to_keep(as_owner):
     preview = submit(as_owner, upload(as_owner, lines(30), names=["a.jsonl"]), fragments=7)
     assert preview.context["profile"].texts == 7

@@ -15,6 +15,7 @@ from tuning.models.recommendation import Recommendation
 from tuning.scoring.modes import MODES
 from tuning.search.options import BUDGETS
 from tuning.sources import Choice, choice_key
+from tuning.views.suiting import gold_labels
 
 
 class Row(NamedTuple):
@@ -79,9 +80,7 @@ class ComparisonForm(forms.Form):
             self._offer(system, saved)
         self.golds = {str(gold.pk): gold for gold in Corpus.objects.of(user).gold().order_by("id")}
         offered = {
-            "gold": [
-                (key, f"{one} ({one.profile.texts:,} texts)") for key, one in self.golds.items()
-            ],
+            "gold": list(gold_labels(list(self.golds.values())).items()),
             "enter": [(key, key) for key in self.entrants],
         }
         for name, choices in offered.items():

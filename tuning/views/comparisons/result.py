@@ -26,11 +26,7 @@ def page(request: HttpRequest, comparison_id: int) -> HttpResponse:
         }
         for review in comparison.reviews.filter(ready=True)
     }
-    context = _layout(comparison, links) | {
-        "downloads": f"{request.path}tables/",
-        "shows_texts": True,
-    }
-    return render(request, "comparisons/page.html", context)
+    return _show(request, "comparisons/page.html", _layout(comparison, links), shows_texts=True)
 
 
 @require_GET
@@ -42,11 +38,8 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         for review in comparison.reviews.filter(ready=True)
         if comparison.shares_texts
     }
-    context = _layout(comparison, links) | {
-        "downloads": f"{request.path}tables/",
-        "shows_texts": comparison.shares_texts,
-    }
-    return render(request, "comparisons/shared.html", context)
+    layout = _layout(comparison, links)
+    return _show(request, "comparisons/shared.html", layout, comparison.shares_texts)
 
 
 @require_GET
@@ -89,6 +82,13 @@ def _own(request: HttpRequest, comparison_id: int) -> Comparison:
 
 def _shared(token: str) -> Comparison:
     return get_object_or_404(Comparison.objects.defer("plan"), share_token=token)
+
+
+def _show(
+    request: HttpRequest, template: str, layout: dict[str, Any], shows_texts: bool
+) -> HttpResponse:
+    context = {"downloads": f"{request.path}tables/", "shows_texts": shows_texts}
+    return render(request, template, layout | context)
 
 
 def _layout(comparison: Comparison, links: dict[int, dict[str, str]]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from tuning.scoring.modes import MODES
 from tuning.sources import choice_key
 from tuning.views.comparisons.form import ComparisonForm
 from tuning.views.navigation import UserRequest
+from tuning.views.suiting import usual_annotators
 
 
 @require_GET
@@ -40,9 +41,12 @@ def new(request: UserRequest) -> HttpResponse:
             if asked.intersection(map(choice_key, parts))
         ]
         only = list(form.golds) if len(form.golds) == 1 else []
+        golds = request.GET.getlist("gold") or only
+        usual = usual_annotators(form.golds.get(golds[0]) if golds else None)
         form.initial = request.GET.dict() | {
-            "gold": request.GET.getlist("gold") or only,
-            "enter": request.GET.getlist("enter") + ticked,
+            "gold": golds,
+            "enter": request.GET.getlist("enter") + ticked
+            or [f"{kind}:{key}" for key in usual for kind in ("default", "tuned")],
         }
     return render(request, "comparisons/new.html", {"form": form})
 

@@ -21,9 +21,8 @@ from tuning.views.report import attachment
 def new(request: UserRequest, kind: str) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None, kind)
     if form.is_valid():
-        domain = form.cleaned_data.get("domain", "")
         received = [
-            uploads.receive(request.user, files, kind=kind, name=name, domain=domain)
+            uploads.receive(request.user, files, kind=kind, name=name, domain=form.domain_for(name))
             for name, files in form.groups()
         ]
         uploads.start_reading(received)

@@ -16,8 +16,9 @@ MAX_APART = 50
 MAX_FRAGMENTS = 10_000_000
 
 
-def domain_field() -> forms.CharField:
+def domain_field(required: bool = True) -> forms.CharField:
     return forms.CharField(
+        required=required,
         max_length=100,
         help_text="Your name for this kind of text, such as “Local news” or “Thesis abstracts”. "
         "PTA keeps the best settings for each domain.",
@@ -50,7 +51,7 @@ class UploadForm(forms.Form):
         strip=False,
         widget=forms.Textarea({"rows": 8}),
     )
-    domain = domain_field()
+    domain = domain_field(required=False)
 
     def __init__(self, data: Any, files: Any, kind: str) -> None:
         super().__init__(data, files, initial={"apart": kind == Corpus.Kind.OUTPUT})
@@ -68,6 +69,10 @@ class UploadForm(forms.Form):
             check_files(files)
         except UserError as error:
             raise forms.ValidationError(str(error)) from None
+
+    def domain_for(self, name: str) -> str:
+        """The upload's name stands in for an empty domain. The preview can change it."""
+        return (self.cleaned_data["domain"] or name[:100]) if "domain" in self.fields else ""
 
     def groups(self) -> list[tuple[str, Files]]:
         """The name and the files of each upload."""
@@ -141,6 +146,13 @@ class ReadingForm(forms.Form):
     def roles(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("role")]
 
+    def mention_may_be_unused(self) -> bool:
+        """Entities usually come with their words, maybe under a heading that PTA does not know."""
+        table, corpus = self.upload.table, self.upload.corpus
+        if not (table and corpus and "" in table.columns.roles):
+            return False
+        return corpus.profile.with_entities > 0 and not corpus.profile.with_mentions
+
     def corrections(self) -> dict[str, Any]:
         """New values for the upload's fields. What was left alone stays the reader's to find."""
         changed: dict[str, Any] = {
@@ -150,10 +162,22 @@ class ReadingForm(forms.Form):
         }
         if self.upload.table:
             roles = tuple(self.cleaned_data[field.name] for field in self.roles())
-            columns = Columns(roles, self.cleaned_data["header"])
+            columns = Columns(
+                _paired(self.upload.table.columns.roles, roles), self.cleaned_data["header"]
+            )
             if self.upload.error or columns != self.upload.table.columns:
                 changed["columns"] = columns
         return changed
+
+
+def _paired(before: tuple[str, ...], roles: tuple[str, ...]) -> tuple[str, ...]:
+    """Without mentions, a column of entities is read as a list. Once the user names the mentions,
+    it holds their entities: as a list, it would give every label twice."""
+    if "mention" in before or "mention" not in roles or "entity" in roles:
+        return roles
+    if roles.count("entities") != 1 or before[roles.index("entities")] != "entities":
+        return roles
+    return tuple("entity" if role == "entities" else role for role in roles)
 
 
 class FragmentsForm(forms.Form):

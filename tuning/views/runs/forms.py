@@ -10,11 +10,13 @@ from tuning.recommending import LONGEST_DOMAIN
 from tuning.scoring.modes import MODES
 from tuning.search.options import BUDGETS, VARIANTS, Genetics, Options
 from tuning.sources import Choice, choice_key, choices
+from tuning.views.suiting import gold_labels
 from tuning.wording import GENETICS
 
 SAMPLE = "sample"
 PAPER = "paper"
 USUAL = Options()
+SCORING = ("beta", "reward_weight", "two_class", "seed")
 
 
 def explained(name: str, hint: str) -> str:
@@ -24,7 +26,7 @@ def explained(name: str, hint: str) -> str:
 class RunForm(forms.Form):
     gold = forms.ChoiceField(
         label="Gold standard",
-        help_text="Your texts, with the annotations that you want for them.",
+        help_text="Your texts, with the labels that you want for them.",
         error_messages={"invalid_choice": "That gold standard is gone. Choose another."},
     )
     domain = forms.CharField(
@@ -86,13 +88,13 @@ class RunForm(forms.Form):
 
     def __init__(self, user: User, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
-        self.golds: dict[str, Corpus | None] = {
-            str(gold.pk): gold for gold in Corpus.objects.of(user).gold()
-        }
-        if not any(gold and gold.sample == "wikipedia" for gold in self.golds.values()):
-            self.golds[SAMPLE] = None
+        own = list(Corpus.objects.of(user).gold())
+        self.golds: dict[str, Corpus | None] = {str(gold.pk): gold for gold in own}
+        labels = gold_labels(own)
+        if not any(gold.sample == "wikipedia" for gold in own):
+            self.golds[SAMPLE], labels[SAMPLE] = None, "The built-in Wikipedia sample"
         self.offered = {choice_key(choice): choice for choice in choices(user)}
-        self._offer("gold", {key: _gold_label(gold) for key, gold in self.golds.items()})
+        self._offer("gold", labels)
         self._offer("annotators", {key: _label(one) for key, one in self.offered.items()})
         for name, (label, meaning) in GENETICS.items():
             usual = getattr(USUAL.genetics, name)
@@ -115,7 +117,7 @@ class RunForm(forms.Form):
 
     @property
     def scoring_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("beta", "reward_weight", "two_class", "seed")]
+        return [self[name] for name in SCORING]
 
     @property
     def genetics_fields(self) -> list[forms.BoundField]:
@@ -123,24 +125,18 @@ class RunForm(forms.Form):
 
     @property
     def folded_errors(self) -> bool:
-        folded = [self["variants"], self["mode"], *self.scoring_fields, *self.genetics_fields]
-        return any(field.errors for field in folded)
+        return any(name not in ("gold", "annotators", "effort", "__all__") for name in self.errors)
 
     def options(self, effort: str) -> Options:
         """As far as the form has been filled in well."""
         given = getattr(self, "cleaned_data", {})
-        numbers = ("beta", "reward_weight", "two_class", "seed")
         return Options(
             preset="paper" if effort == PAPER else "default",
             budget=BUDGETS.get(effort),
             variants=tuple(given.get("variants", VARIANTS)),
             genetics=Genetics(**{name: given[name] for name in GENETICS if name in given}),
-            **{name: given[name] for name in numbers if name in given},
+            **{name: given[name] for name in SCORING if name in given},
         )
-
-
-def _gold_label(gold: Corpus | None) -> str:
-    return f"{gold} – {gold.profile.texts:,} texts" if gold else "The built-in Wikipedia sample"
 
 
 def _label(choice: Choice) -> str:

@@ -24,7 +24,7 @@ class Column(NamedTuple):
     name: str
     colour: str
     aim: str
-    # For each measure of the summary: "best", "worst", "close" or "".
+    # For each measure of the summary: "best", "worst", "close", "close worst" or "".
     marks: list[str]
 
 
@@ -73,11 +73,30 @@ class Finished:
     def __init__(self, tuning: Tuning, result: Result) -> None:
         self.tuning, self.result = tuning, result
         self.outcomes: dict[str, Outcome] = {"default": result.default, **result.variants}
-        self.calls = result.calls.search + result.calls.held_out
 
     @property
     def verdict(self) -> str:
         return wording.verdict(self.tuning.title, self.result)
+
+    @property
+    def advice(self) -> str:
+        return wording.advice(self.result)
+
+    @property
+    def scores(self) -> list[wording.MeasureRow]:
+        """By default, and as recommended where that is something else."""
+        gain, shown = self.result.gain, 1 if self.result.winner == "default" else 2
+        both = (self.result.default.held_out, self.result.recommended.held_out)
+        meaning = "Precision and recall in one score, from 0 to 1"
+        if gain.measure == "fitness":
+            meaning = "From −1 to 1: it rewards annotations that are not known mistakes"
+        rows = [(gain.measure.capitalize(), meaning, [gain.default, gain.recommended])]
+        if gain.measure != "fitness":
+            rows += [
+                ("Precision", "How much of what it marks is a label", [m.precision for m in both]),
+                ("Recall", "How many of the labels it finds", [m.recall for m in both]),
+            ]
+        return [wording.MeasureRow(name, hint, values[:shown]) for name, hint, values in rows]
 
     @property
     def tone(self) -> str:
@@ -85,7 +104,8 @@ class Finished:
 
     @property
     def reused(self) -> int:
-        return max(self.calls - self.tuning.calls_paid, 0)
+        calls = self.result.calls
+        return max(calls.search + calls.held_out - self.tuning.calls_paid, 0)
 
     @property
     def settings(self) -> list[Setting]:

@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from annotators.models import Endpoint
 from tuning.launching import delete_run
+from tuning.models.corpus import Corpus
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Run, Tuning
 from tuning.scoring.modes import MODES
@@ -32,6 +33,7 @@ def home(request: UserRequest) -> HttpResponse:
     context = {
         "page": Paginator(runs, RUNS_A_PAGE).get_page(request.GET.get("page")),
         "recommendations": current.defer("shaped_by")[:5],
+        "has_own_texts": Corpus.objects.of(request.user).gold().filter(sample="").exists(),
         "has_linker": Endpoint.objects.usable_by(request.user).filter(name="wiki-linker").exists(),
     }
     return render(request, "home.html", context)

@@ -17,6 +17,7 @@ from tuning.search.checks import check_options
 from tuning.search.options import BUDGETS, VARIANTS, Options
 from tuning.views.navigation import UserRequest
 from tuning.views.runs.forms import PAPER, RunForm
+from tuning.views.suiting import usual_annotators, warnings
 
 EFFORTS = {name: name.title() for name in BUDGETS} | {PAPER: "The paper's search"}
 # Near enough for the estimate, before the sample has been cut.
@@ -79,11 +80,10 @@ def _preset(form: RunForm, request: UserRequest) -> dict[str, Any]:
     key = asked["gold"] if asked.get("gold") in form.golds else next(iter(form.golds))
     gold = form.golds[key]
     outputs = [f"output:{output}" for output in asked.getlist("output")]
-    usual = "rake" if gold and gold.task == "KW" else "wiki-linker"
     return {
         "gold": key,
         "domain": asked.get("domain", ""),
-        "annotators": asked.getlist("annotator") + outputs or [usual],
+        "annotators": asked.getlist("annotator") + outputs or usual_annotators(gold),
         "variants": asked.getlist("variants") or list(VARIANTS),
         "from_saved": "from_saved" in asked,
     }
@@ -101,7 +101,7 @@ def _costs(form: RunForm) -> dict[str, Any]:
     picked = form["effort"].value()
     return {
         "form": form,
-        "gold": gold,
+        "warnings": list(warnings(gold, [one.annotator() for one in endpoints])) if gold else [],
         "efforts": _efforts(form, endpoints, gold.profile.texts if gold else SAMPLE_TEXTS),
         "usual_effort": usual,
         "effort": picked if picked in EFFORTS.keys() - {form.data.get("usual_effort")} else usual,

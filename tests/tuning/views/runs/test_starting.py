@@ -53,6 +53,21 @@ def test_a_bad_choice_is_named_and_nothing_is_saved(as_owner, gold, changes, cau
     assert not Job.objects.exists()
 
 
+def test_an_annotator_that_does_not_suit_is_named_before_the_run(as_owner, gold):
+    def estimate(annotator):
+        form = filled(as_owner, annotators=[annotator])
+        return as_owner.post(reverse("run-estimate"), form).text
+
+    assert "RAKE finds keywords, but" in estimate("rake")
+    assert "it knows few of the names" in estimate("wiki-linker")
+
+
+def test_gold_standards_of_one_name_show_when_they_were_added(as_owner, owner, gold):
+    assert "texts, added" not in as_owner.get(reverse("run-new")).text
+    name_gold(owner)
+    assert as_owner.get(reverse("run-new")).text.count("texts, added") == 2
+
+
 def test_nobody_can_run_on_anothers_texts(as_owner, stranger, gold):
     theirs = name_gold(stranger)
     response = as_owner.post(reverse("run-new"), filled(as_owner, gold=theirs.pk))
