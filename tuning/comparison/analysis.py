@@ -16,6 +16,7 @@ from tuning.comparison.significance import ALPHA, Estimates, Floats, Integers, h
 from tuning.scoring.counts import ANNOTATIONS, GOLD, MATCHED, Counts
 from tuning.scoring.measures import f_score, precision, recall
 from tuning.scoring.modes import Mode
+from tuning.search.paired import FOLD_INFLATION
 
 # What the matches are a share of.
 _WHOLES = {"precision": ANNOTATIONS, "recall": GOLD}
@@ -53,9 +54,14 @@ def rank(names: Sequence[str], found: Estimates) -> Ranking:
     ]
 
 
-def gains(entries: Sequence[Entry], overall: Ranking, f1: Floats, groups: Integers) -> list[Gain]:
+def gains(
+    entries: Sequence[Entry], overall: Ranking, f1: Floats, groups: Integers, crossed: bool
+) -> list[Gain]:
     """One annotator at two settings differs far less from text to text than two annotators do,
-    so the error that Tukey's test pools would hide most gains."""
+    so the error that Tukey's test pools would hide most gains.
+
+    `crossed`: fresh tunings ran in folds, each tuned on the others' texts.
+    """
     places = {place.name: place for place in overall}
     default = {entry.system: row for row, entry in enumerate(entries) if entry.kind == "default"}
     pairs = [
@@ -65,7 +71,8 @@ def gains(entries: Sequence[Entry], overall: Ranking, f1: Floats, groups: Intege
     ]
     p = np.full((len(entries), len(entries)), np.nan)
     for pair in pairs:
-        p[pair] = p[pair[::-1]] = compare_means(f1[list(pair)], groups).p[0, 1]
+        inflation = FOLD_INFLATION if crossed and entries[pair[1]].kind == "tuned" else 1
+        p[pair] = p[pair[::-1]] = compare_means(f1[list(pair)], groups, inflation).p[0, 1]
     clear = holm(p) < ALPHA
     return [
         Gain(entries[a].system, places[entries[a].name], places[entries[b].name], bool(clear[a, b]))

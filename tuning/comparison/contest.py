@@ -160,6 +160,7 @@ class Contest:
             outlines=[Document(text_digest(one.text), article=one.article) for one in documents],
             f1=[f_score(counts).tolist() for counts in tallies[main].values()],
             spotting=[one.tolist() for one in spotting.values() if len(spotting) == len(kept)],
+            crossed=any(len(one.folds) > 1 for one in self._tuned.values()),
         )
 
     def _replies(self, supply: Supply, settings: dict[int, Settings]) -> list[Reply | Rejection]:

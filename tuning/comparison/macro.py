@@ -28,8 +28,11 @@ class Anova(NamedTuple):
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def compare_means(scores: Floats, groups: Integers) -> Estimates:
-    """`scores` has a row an annotator and a column a text. NaN leaves that one score out."""
+def compare_means(scores: Floats, groups: Integers, inflation: float = 1) -> Estimates:
+    """`scores` has a row an annotator and a column a text. NaN leaves that one score out.
+
+    `inflation` multiplies the variance of their differences.
+    """
     present = ~np.isnan(scores)
     means = np.nansum(scores, axis=1) / present.sum(axis=1)
     sizes = by_group(present, groups)
@@ -39,7 +42,7 @@ def compare_means(scores: Floats, groups: Integers) -> Estimates:
     independent = effective_groups(sizes)
     margins = stdtrit(independent - 1, 1 - ALPHA / 2) * errors
     low, high = widened(means, means - margins, means + margins, independent)
-    return Estimates(means, low, high, _tukey(scores, means, groups))
+    return Estimates(means, low, high, _tukey(scores, means, groups, inflation))
 
 
 def anova(scores: Floats) -> Anova:
@@ -55,14 +58,14 @@ def anova(scores: Floats) -> Anova:
     return Anova(effects, inverse, residuals, int(present.sum() - fitted))
 
 
-def _tukey(scores: Floats, means: Floats, groups: Integers) -> Floats:
+def _tukey(scores: Floats, means: Floats, groups: Integers, inflation: float) -> Floats:
     compared = (~np.isnan(scores)).sum(axis=0) > 1
     scores, groups = scores[:, compared], groups[compared]
     if len(np.unique(groups)) < 2 or not (fit := anova(scores)).freedom:
         return np.ones((len(scores), len(scores)))
     variances, freedom = _variances(fit, groups)
     differences = fit.effects[:, None] - fit.effects
-    q = np.nan_to_num(np.abs(differences) / np.sqrt(variances / 2), posinf=1e9)
+    q = np.nan_to_num(np.abs(differences) / np.sqrt(inflation * variances / 2), posinf=1e9)
     p = range_p(q, int((~np.isnan(means)).sum()), freedom)
     # With scores left out, the model can favour the lower mean: that is no clear difference.
     p[~(differences * (means[:, None] - means) > 1e-18)] = 1

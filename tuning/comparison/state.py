@@ -25,6 +25,8 @@ class Done(Struct, frozen=True):
     # Per entrant and text. Spotting is empty unless every entrant takes that step.
     f1: list[list[float]]
     spotting: list[list[list[int]]]
+    # Whether its fresh tunings ran in folds.
+    crossed: bool
 
 
 class State(Struct):

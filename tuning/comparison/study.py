@@ -94,7 +94,7 @@ class Study:
             overall=overall,
             p=found.p[np.ix_(order, order)].tolist(),
             independent=int(groups.max()) + 1,
-            gains=analysis.gains(entries, overall, f1, groups),
+            gains=analysis.gains(entries, overall, f1, groups, any(one.crossed for one in done)),
             golds=[one.findings for one in done],
             mean_ranks=analysis.mean_ranks([one.findings for one in done]),
             by_task=analysis.by_task(entries, spotting, groups[spotted]) if spotting else {},

@@ -9,6 +9,9 @@ from tuning.search.space import Floats
 from tuning.search.split import Ints
 
 RESAMPLES = 2_000
+# Of a variance over folds. Where only luck picks the settings, two texts that favour the same ones
+# each raise the other's score, so every such pair counts twice.
+FOLD_INFLATION = 2
 # Below this many groups, even all of them agreeing happens by chance too often.
 FEWEST_GROUPS = 5
 
@@ -40,9 +43,7 @@ def interval(
     # Plain percentiles are too narrow on few groups, by about this much.
     widen = math.sqrt(count / (count - 1)) * t_quantile(0.975, count - 1) / 1.96
     if crossed:
-        # Where only luck picks the settings, two texts that favour the same ones each raise the
-        # other's score. Every such pair counts twice, which doubles the variance.
-        widen *= math.sqrt(2)
+        widen *= math.sqrt(FOLD_INFLATION)
     mean = differences.mean()
     return float(mean - widen * (mean - low)), float(mean + widen * (high - mean))
 

@@ -13,9 +13,10 @@ from statsmodels.formula.api import gee, ols
 from statsmodels.stats.multitest import multipletests
 
 from benchmarks.equal_annotators import WORLDS, false_differences, macro_p, micro_p, task_p
+from tuning.comparison import analysis
 from tuning.comparison.analysis import group_ranks
 from tuning.comparison.by_task import compare_tasks
-from tuning.comparison.findings import Place
+from tuning.comparison.findings import Entry, Place
 from tuning.comparison.letters import letter_groups
 from tuning.comparison.macro import compare_means
 from tuning.comparison.micro import compare_shares
@@ -190,3 +191,12 @@ def test_a_lower_score_never_ranks_higher():
     groups = {"best": [0], "near": [0, 1], "steady": [1], "erratic": [0, 1], "silent": []}
     ranking = [Place(name, None, None, None, own) for name, own in groups.items()]
     assert list(group_ranks(ranking).values()) == [1, 1, 2, 2, 3]
+
+
+def test_a_gain_from_folds_needs_more_evidence_than_one_from_untouched_texts():
+    entries = [Entry("a", "a", "default", "SA"), Entry("a, tuned", "a", "tuned", "SA")]
+    # The paired t is about 2.4.
+    f1, groups = np.array([[0.5] * 100, [0.624, 0.424] * 50]), np.arange(100)
+    overall = analysis.rank(["a", "a, tuned"], compare_means(f1, groups))
+    clear = [analysis.gains(entries, overall, f1, groups, crossed)[0].clear for crossed in (0, 1)]
+    assert clear == [True, False]
