@@ -80,8 +80,7 @@ def measure(texts, folder):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as home:
-        # One thread, as `pta` sets it before NumPy loads: idle ones would spin on CPU time.
-        os.environ |= {"PTA_HOME": home, "OPENBLAS_NUM_THREADS": "1"}
+        os.environ["PTA_HOME"] = home
         set_up()
         # The first, small one pays for the imports.
         _, few, many = (measure(texts, Path(home)) for texts in (10, *SIZES))

@@ -1,6 +1,5 @@
 """The `pta` command. Each module of `pta_site.commands` is a subcommand, imported when called."""
 
-import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -9,6 +8,7 @@ import click
 
 from annotators.errors import Paused, UserError
 from pta_site import __version__, commands
+from pta_site.runtime import prepare_runtime
 
 
 class Commands(click.Group):
@@ -33,8 +33,7 @@ def pta() -> None:
 
 
 def main() -> None:
-    # The matrices are small, and workers whose threads fight for the cores take twice as long.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    prepare_runtime()
     arguments = sys.argv[1:]
     if not arguments or (
         arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")

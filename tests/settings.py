@@ -5,11 +5,13 @@ import os
 import shutil
 import tempfile
 
+from pta_site.runtime import prepare_runtime
+
 os.environ["PTA_HOME"] = tempfile.mkdtemp(prefix="pta-")
 atexit.register(shutil.rmtree, os.environ["PTA_HOME"], ignore_errors=True)
 # The Wikipedia sample and index are built once, for all of the tests' processes.
 os.environ.setdefault("PTA_CACHE", os.environ["PTA_HOME"] + "/cache")
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+prepare_runtime()
 # Playwright runs an event loop in the test's thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

@@ -5,10 +5,6 @@ kept in the user's cache folder, or in PTA_BENCHMARK_CACHE.
 """
 
 import os
-
-# Before NumPy loads: the tasks run side by side.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 

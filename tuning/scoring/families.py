@@ -5,7 +5,7 @@ alternative: another entity or spelling for the same words. The annotator's answ
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from annotators.entities import NIL
@@ -31,16 +31,20 @@ def families_of(labels: Sequence[Label], keys: Sequence[Key]) -> dict[int, Membe
     for place, label in enumerate(labels):
         if label.parent is not None and not label.incorrect:
             children[label.parent].append(place)
+    heads = (place for place in children if labels[place].parent is None)
+    return {place: _member(place, labels, keys, children) for place in heads}
 
-    def member(place: int) -> Member:
-        alternatives: list[Member] = []
-        parts: list[Member] = []
-        for child in children.get(place, ()):
-            (parts if is_part(labels[child], labels[place]) else alternatives).append(member(child))
-        optional = labels[place].optional
-        return Member(keys[place], optional, tuple(sorted(alternatives)), tuple(sorted(parts)))
 
-    return {place: member(place) for place in children if labels[place].parent is None}
+def _member(
+    place: int, labels: Sequence[Label], keys: Sequence[Key], children: Mapping[int, list[int]]
+) -> Member:
+    alternatives: list[Member] = []
+    parts: list[Member] = []
+    for child in children.get(place, ()):
+        kin = parts if is_part(labels[child], labels[place]) else alternatives
+        kin.append(_member(child, labels, keys, children))
+    optional = labels[place].optional
+    return Member(keys[place], optional, tuple(sorted(alternatives)), tuple(sorted(parts)))
 
 
 def counting_members(head: Member, hit: Collection[Key], touched: Collection[Span]) -> list[Member]:
