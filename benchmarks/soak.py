@@ -78,6 +78,9 @@ def soak(app, service, kills, chance):
     calls = sum(run.calls for run in runs) / sum(expected[seed][1] for seed in runs.values())
     print("Kills:", ", ".join(f"{target} {count}" for target, count in killed.most_common()))
     print("Runs:", dict(Counter(run.job("status") for run in runs)))
+    for run in runs:
+        if message := run.job("message"):
+            print(f"Job {run.job_id}: {message}")
     print(f"With the uninterrupted result: {same} of {len(runs)}")
     print(f"Calls against uninterrupted runs: {calls:.3f} times")
     print(f"Longest time that a dead job went unnoticed: {silence:.0f} s")

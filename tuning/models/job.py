@@ -26,7 +26,7 @@ class Job(models.Model):
     class Status(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
-        # For a quota: it goes on by itself at `not_before`.
+        # Mostly for a quota: it goes on by itself at `not_before`.
         WAITING = "waiting"
         PAUSED = "paused"
         CANCELLED = "cancelled"

@@ -1,6 +1,7 @@
 """Putting jobs into the queue and taking them out."""
 
 from contextlib import suppress
+from datetime import timedelta
 from uuid import UUID
 
 import django_rq
@@ -10,8 +11,11 @@ from django.db.models.functions import Now
 from redis import RedisError
 
 from tuning.models.job import Job
+from tuning.runs import timing
 
+PROMPT_RETRIES = 3
 MOST_CRASHES = 8
+RESTING = "The work broke off several times in a row."
 CRASH_LOOP = (
     f"The work broke off {MOST_CRASHES} times in a row without getting any further. The likely "
     "cause is too little memory: try fewer texts, or ask the admin to look at the server's log. "
@@ -38,7 +42,7 @@ def resume(job: Job) -> None:
 
 
 def end_waits() -> None:
-    """Queues the jobs whose quota has returned."""
+    """Queues the jobs whose quota has returned, or whose rest is over."""
     due = Job.objects.filter(status=Job.Status.WAITING, not_before__lte=Now())
     if due.exists():
         due.update(status=Job.Status.QUEUED, message="", not_before=None)
@@ -56,10 +60,20 @@ def recover(token: UUID | str | None) -> None:
     if job is None:
         return
     crashes = 1 if job.fraction > job.furthest else job.crashes + 1
-    if crashes < MOST_CRASHES:
+    held = Job.objects.held(token)
+    if crashes <= PROMPT_RETRIES:
         put_back(token, crashes=crashes, furthest=max(job.furthest, job.fraction))
+    elif crashes < MOST_CRASHES:
+        later = Now() + timedelta(seconds=timing.REST)
+        held.update(
+            status=Job.Status.WAITING,
+            token=None,
+            crashes=crashes,
+            not_before=later,
+            message=RESTING,
+        )
     else:
-        Job.objects.held(token).update(status=Job.Status.FAILED, token=None, message=CRASH_LOOP)
+        held.update(status=Job.Status.FAILED, token=None, message=CRASH_LOOP)
 
 
 def wake() -> None:

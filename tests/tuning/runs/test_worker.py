@@ -132,10 +132,15 @@ def test_a_database_that_was_away_does_not_fail_the_job(raising, job):
     assert now(job).status == "queued"
 
 
-def test_a_job_that_always_dies_at_one_point_fails_and_can_be_tried_again(job):
+def test_a_job_that_always_dies_at_one_point_rests_fails_and_can_be_tried_again(job):
+    statuses = []
     for _ in range(queue.MOST_CRASHES):
         crash(state=b"the same")
-    assert now(job).status == "failed"
+        queue.end_waits()
+        statuses.append(now(job).status)
+        Job.objects.update(not_before=job.created)
+        queue.end_waits()
+    assert statuses == ["queued"] * 3 + ["waiting"] * 4 + ["failed"]
     assert "too little memory" in now(job).message
     queue.resume(job)
     crash(state=b"the same")
