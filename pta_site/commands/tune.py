@@ -23,8 +23,9 @@ from tuning.gold.read import ReadingOptions
 from tuning.scoring.modes import MODES, Mode
 from tuning.search.checks import check, check_options
 from tuning.search.options import BUDGETS, VARIANTS, Genetics, Options, Preset
+from tuning.search.problem import Problem
 from tuning.search.result import Result
-from tuning.search.tune import Problem, tune
+from tuning.search.tune import tune
 
 USUAL = Options()
 

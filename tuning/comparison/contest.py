@@ -23,8 +23,9 @@ from tuning.scoring.counts import ANNOTATIONS, Counts
 from tuning.scoring.measures import f_score
 from tuning.scoring.modes import LINKING, Matching, Mode
 from tuning.scoring.namings import Namings, with_resolved_labels
+from tuning.search.problem import Problem
 from tuning.search.result import Fold
-from tuning.search.tune import OnStep, Problem, tune
+from tuning.search.tune import OnStep, tune
 
 # Calls between two reports of progress.
 BATCH = 256

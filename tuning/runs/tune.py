@@ -15,8 +15,9 @@ from tuning.fitting import resolver
 from tuning.mistakes.storing import store_review
 from tuning.models.run import Tuning
 from tuning.runs.claim import Claim
+from tuning.search.problem import Problem
 from tuning.search.result import Progress, Result
-from tuning.search.tune import Problem, tune
+from tuning.search.tune import tune
 from tuning.sources import Source
 
 
