@@ -17,6 +17,25 @@ from tests.workload import Run, Service
 # Public, like everything else in these folders.
 CREDENTIAL_KEY = "Zm9yIHRoZSB0ZXN0cycgZGF0YSBmb2xkZXJzIG9ubHk="
 PASSWORD = "a long password"
+COMPARE_AND_POOL = """
+from tests.texts import name_gold, with_scores
+from tuning import comparing
+from tuning.comparison.plan import Entrant, Plan
+from tuning.judging import actions
+
+owner = User.objects.get()
+gold, output = name_gold(owner, 12), with_scores(owner, 12)
+plan = Plan([Entrant("default", "mine"), Entrant("tuned", "mine", "tuned")], 12)
+comparing.launch(owner, comparing.Proposal([gold], {"mine": [output]}, plan))
+judging = actions.judge_annotators(owner, gold, [output], 12)
+"""
+JUDGE = """
+judging.refresh_from_db()
+actions.answer(judging, 0, "correct")
+actions.answer(judging, 1, "incorrect")
+actions.save_version(judging)
+"""
+ALL_FINISHED = "result = not Job.objects.exclude(status='finished').exists()"
 REST = """
 owner = User.objects.get()
 owner.is_staff = True
@@ -27,9 +46,12 @@ Run.objects.last().share(with_texts=True)
 
 
 def fill(app):
-    """A finished, shared run with its recommendation, and a run that was cancelled halfway."""
+    """A shared run and its recommendation, a comparison, judgements, and a run left halfway."""
     with Service() as service:
         Run(app, service, budget=60).result()
+        for step in (COMPARE_AND_POOL, JUDGE):
+            app.python(step)
+            wait_for(lambda: app.python(ALL_FINISHED))
         halfway = Run(app, service, budget=60, hold_after=30)
         halfway.wait_until_held()
         halfway.python("queue.cancel(job)")

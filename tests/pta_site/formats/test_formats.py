@@ -24,7 +24,8 @@ assert owner.check_password(password)
 
 client = Client(SERVER_NAME="localhost")
 client.force_login(owner)
-shown = [*Corpus.objects.all(), *Run.objects.all(), *Recommendation.objects.all()]
+kinds = (Corpus, Run, Recommendation, Comparison, Judging)
+shown = [each for kind in kinds for each in kind.objects.all()]
 pages = ["/", *(each.get_absolute_url() for each in shown)]
 result = {page: client.get(page).status_code for page in pages}
 
@@ -48,7 +49,7 @@ def test_its_data_is_read_shown_and_resumed(tmp_path, dump):
     with Service() as service, closing(data_folder(tmp_path, dump)) as app:
         address = f"http://127.0.0.1:{service.server_port}/"
         pages = app.python(USE_IT, key=KEY, password=PASSWORD, address=address)
-    assert len(pages) == 6
+    assert len(pages) == 11
     assert set(pages.values()) == {200}, pages
 
 
