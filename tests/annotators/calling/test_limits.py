@@ -105,5 +105,7 @@ def test_a_long_retry_after_pauses_every_caller_until_then(server):
 def test_calls_that_were_held_back_leave_at_the_rate(server):
     server.intercept = lambda asked: len(server.asked) == 1 and (429, "", {"Retry-After": "0.5"})
     Caller(endpoint_for(server, rate=10, concurrency=4)).fetch(calls(4))
-    first, *_, last = server.requests
-    assert last.at - first.at >= 0.5 + 3 / 10
+    # On a busy machine, a call may leave before the first one's answer has come.
+    hold_ends = server.requests[0].at + 0.5
+    held = [request.at for request in server.requests if request.at >= hold_ends]
+    assert held[-1] - hold_ends >= (len(held) - 1) / 10 > 0
