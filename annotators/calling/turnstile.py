@@ -53,7 +53,7 @@ class Turnstile:
         start, sent = self._take_ticket(), False
         try:
             self.sleep(start - monotonic())
-            self._sit_out_hold()
+            self._sit_out_hold(start)
             sent = True
             yield
         except Fault as fault:
@@ -67,14 +67,14 @@ class Turnstile:
                 self.unsent += not sent
                 self.lock.notify()
 
-    def _sit_out_hold(self) -> None:
-        """Calls that were held back leave at the rate, not all at once."""
-        while (left := self.held_until - monotonic()) > 0:
-            self.sleep(left)
+    def _sit_out_hold(self, start: float) -> None:
+        """Calls that were held back, or are due among those, leave at the rate, not all at once."""
+        while start < self.held_until + self.gap:
             with self.lock:
-                if monotonic() >= self.held_until:
+                if (left := self.held_until - monotonic()) <= 0:
                     self.held_until = monotonic() + self.gap
                     return
+            self.sleep(left)
 
     def _take_ticket(self) -> float:
         with self.lock:
