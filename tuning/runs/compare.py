@@ -2,8 +2,6 @@
 
 from typing import cast
 
-from django.db.models import F
-
 from annotators.base import Task
 from annotators.calling.caller import Caller
 from annotators.errors import UserError
@@ -20,6 +18,7 @@ from tuning.mistakes.storing import store_review
 from tuning.models.comparison import Comparison
 from tuning.models.corpus import Corpus
 from tuning.runs.claim import Claim
+from tuning.runs.meter import Meter
 from tuning.sources import choice_key
 
 
@@ -30,7 +29,7 @@ def work(claim: Claim) -> None:
         golds, plan = job.read(), comparison.plan
         findings = Study(golds, plan, mode_for(golds, plan), job, claim.checkpoint()).run()
     finally:
-        job.count_paid_calls()
+        job.meter.count_paid_calls()
     with claim.finishing():
         job.row.update(findings=findings, verdict=verdict(findings), pta_version=__version__)
 
@@ -40,7 +39,7 @@ class ComparisonJob(Watcher):
         self.claim, self.comparison = claim, comparison
         self.row = Comparison.objects.filter(pk=comparison.pk)
         self.corpora = [part.gold for part in comparison.parts.select_related("gold")]
-        self._phase, self._fraction, self._counted = "Reading the texts", claim.job.fraction, 0
+        self.meter = Meter(claim, self.row.filter(findings__isnull=True), "Reading the texts")
         self.callers: dict[str, Caller] = {}
         self.outputs: dict[str, list[Corpus]] = {}
         # Also those that are switched off: a call to one pauses the job, with that cause.
@@ -48,11 +47,12 @@ class ComparisonJob(Watcher):
         outputs = {choice_key(one): one for one in Corpus.objects.of(comparison.owner).outputs()}
         for system, keys in comparison.systems.items():
             if endpoint := endpoints.get(keys[0]):
-                self.callers[system] = Caller(endpoint, comparison.owner, self._still_working)
+                self.callers[system] = Caller(endpoint, comparison.owner, self.meter.still_working)
             elif outputs.keys() >= set(keys):
                 self.outputs[system] = [outputs[key] for key in keys]
             else:
                 raise UserError(f"{system} has been deleted. Compare again without it.")
+        self.meter.sources += self.callers.values()
 
     def read(self) -> list[Gold]:
         live = {name: Supply(one.annotator, one.fetch) for name, one in self.callers.items()}
@@ -61,7 +61,7 @@ class ComparisonJob(Watcher):
         for name, corpus in zip(distinct(list(map(str, self.corpora))), self.corpora, strict=True):
             reading, supplies = corpus.reading(), dict(live)
             for system, outputs in self.outputs.items():
-                self._still_working()
+                self.meter.still_working()
                 supplies[system] = recorded(system, readings[system], name, reading)
                 supplies[system].annotator.task = cast(Task, outputs[0].task)
             task = cast(Task, corpus.task)
@@ -71,26 +71,14 @@ class ComparisonJob(Watcher):
         return golds
 
     def report(self, phase: str, fraction: float) -> None:
-        self._phase, self._fraction = phase, fraction
-        self._still_working()
+        self.meter.report(phase, fraction)
 
     def save(self, checkpoint: bytes) -> None:
         self.claim.save(checkpoint)
 
     def scored(self, gold_number: int, contest: Contest) -> None:
         corpus = self.corpora[gold_number]
-        self.report(f"Listing the mistakes on {corpus}", self._fraction)
+        self.report(f"Listing the mistakes on {corpus}", self.meter.fraction)
         store_review(
             self.claim, self.comparison, corpus, contest.matching, contest.kept, contest.resolve
         )
-
-    def count_paid_calls(self) -> None:
-        """Needs no claim: calls were paid for even by a worker that has just lost its job."""
-        if fresh := sum(caller.paid for caller in self.callers.values()) - self._counted:
-            self.row.filter(findings__isnull=True).update(calls_paid=F("calls_paid") + fresh)
-            self._counted += fresh
-
-    def _still_working(self) -> None:
-        troubles = (caller.trouble for caller in self.callers.values() if caller.trouble)
-        self.claim.report(next(troubles, self._phase), self._fraction)
-        self.count_paid_calls()

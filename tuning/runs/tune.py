@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F
 from msgspec.structs import replace
 
 from annotators.annotation import Annotation, Call, Rejection
@@ -15,6 +14,7 @@ from tuning.fitting import resolver
 from tuning.mistakes.storing import store_review
 from tuning.models.run import Tuning
 from tuning.runs.claim import Claim
+from tuning.runs.meter import Meter
 from tuning.search.problem import Problem
 from tuning.search.result import Progress, Result
 from tuning.search.tune import tune
@@ -29,7 +29,7 @@ def work(claim: Claim) -> None:
         result = job.search()
         job.keep_mistakes(result)
     finally:
-        job.count_paid_calls()
+        job.meter.count_paid_calls()
     with claim.finishing():
         job.row.update(
             result=result,
@@ -50,10 +50,11 @@ class TuningJob:
         self.claim, self.tuning, self.run = claim, tuning, tuning.run
         self.row = Tuning.objects.filter(pk=tuning.pk)
         self.documents = self.run.gold.documents()
-        self.source = Source(tuning.annotator, self.documents, self.run.owner, self._still_working)
+        self.meter = meter = Meter(claim, self.row.filter(result__isnull=True), "Searching")
+        self.source = Source(tuning.annotator, self.documents, self.run.owner, meter.still_working)
+        meter.sources.append(self.source)
         self.annotator = self.source.annotator
         self.resolve = resolver(self.run.gold.profile, self.annotator, self.run.matching)
-        self._phase, self._fraction, self._counted = "Searching", claim.job.fraction, 0
 
     def search(self) -> Result:
         problem = Problem(
@@ -72,19 +73,12 @@ class TuningJob:
 
     def keep_mistakes(self, result: Result) -> None:
         """Every held-out reply is in the store by now, so this makes no call."""
-        self._phase, self._fraction = "Listing the mistakes", 1
-        self._still_working()
+        self.meter.report("Listing the mistakes", 1)
         sides: dict[str, dict[int, list[Annotation]]] = {"Default": {}, "Recommended": {}}
         for fold in result.folds:
             sides["Default"] |= self._annotations(fold.texts, result.default.parameters)
             sides["Recommended"] |= self._annotations(fold.texts, fold.recommended)
         store_review(self.claim, self.tuning, self.run.gold, self.run.matching, sides, self.resolve)
-
-    def count_paid_calls(self) -> None:
-        """Needs no claim: calls were paid for even by a worker that has just lost its job."""
-        if fresh := self.source.paid - self._counted:
-            self.row.filter(result__isnull=True).update(calls_paid=F("calls_paid") + fresh)
-            self._counted += fresh
 
     def _annotations(
         self, places: Sequence[int], settings: Settings
@@ -97,13 +91,8 @@ class TuningJob:
             if not isinstance(reply, Rejection)
         }
 
-    def _still_working(self) -> None:
-        self.claim.report(self.source.trouble or self._phase, self._fraction)
-        self.count_paid_calls()
-
     def _save(self, checkpoint: bytes, progress: Progress) -> None:
-        self._phase, self._fraction = progress.phase, progress.fraction
-        self._still_working()
+        self.meter.report(progress.phase, progress.fraction)
         with self.claim.writing():
             self.claim.save(checkpoint)
             self.row.update(

@@ -1,0 +1,39 @@
+"""Progress and paid calls of a job that calls annotators."""
+
+from typing import Any, Protocol
+
+from django.db.models import F, QuerySet
+
+from tuning.runs.claim import Claim
+
+
+class Metered(Protocol):
+    @property
+    def paid(self) -> int: ...
+
+    @property
+    def trouble(self) -> str: ...
+
+
+class Meter:
+    """`unfinished` selects the job's row, with its `calls_paid`, only while it has no result."""
+
+    def __init__(self, claim: Claim, unfinished: QuerySet[Any], phase: str) -> None:
+        self.sources: list[Metered] = []
+        self.fraction = claim.job.fraction
+        self._claim, self._unfinished, self._phase, self._counted = claim, unfinished, phase, 0
+
+    def report(self, phase: str, fraction: float) -> None:
+        self._phase, self.fraction = phase, fraction
+        self.still_working()
+
+    def still_working(self) -> None:
+        troubles = (source.trouble for source in self.sources if source.trouble)
+        self._claim.report(next(troubles, self._phase), self.fraction)
+        self.count_paid_calls()
+
+    def count_paid_calls(self) -> None:
+        """Needs no claim: calls were paid for even by a worker that has just lost its job."""
+        if fresh := sum(source.paid for source in self.sources) - self._counted:
+            self._unfinished.update(calls_paid=F("calls_paid") + fresh)
+            self._counted += fresh
