@@ -30,6 +30,8 @@ SERVICES = {
     "wat": "services.wat:Wat",
     "rel": "services.rel:Rel",
     "entity-fishing": "services.entity_fishing:EntityFishing",
+    "annif": "services.annif:Annif",
+    "bioportal": "services.bioportal:BioPortal",
     "nif": "services.nif:NifService",
     "json": "services.json_service:JsonService",
     "wikipedia-miner": "services.wikipedia_miner:WikipediaMiner",

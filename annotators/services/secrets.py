@@ -11,7 +11,8 @@ from annotators.core.parameters import Value
 TOO_SHORT = 3
 USUAL_WORDS = re.compile(
     "true|false|json|text|apikey|rest|services?|annotate|annotator|analy[sz]e|candidates|"
-    "disambiguate|entities|entitylinking|extract|keywords|link|nerd|predict|tagme|wikify",
+    "disambiguate|entities|entitylinking|extract|keywords|link|nerd|predict|projects|suggest|"
+    "tagme|wikify",
     re.IGNORECASE,
 )
 

@@ -19,9 +19,10 @@ from annotators.services.service import as_fields
 from tests.conftest import need
 from tests.services.loopback import KEY, endpoint_for, serve
 
-TEXT = "Ada met Bob and Cyd in Rome."
-SCORED = [(0, 3, "Ada", 0.9), (8, 11, "Bob", 0.5), (16, 19, "Cyd", 0.3), (23, 27, "Rome", 0.05)]
-AWKWARD = "@😀😀 \"Poznań\" &amp; 'x' \\ $(echo no) `id` %41\r\nand 𝒜 New York"
+# A longer name has a higher score, so that a filter on length cuts like any other.
+TEXT = "Adela met Bert and Cyd in Ur."
+SCORED = [(0, 5, "Adela", 0.9), (10, 14, "Bert", 0.5), (19, 22, "Cyd", 0.3), (26, 28, "Ur", 0.05)]
+AWKWARD = "@😀😀 \"Poznań\" &amp; 'x' \\ $(echo no) `id` %41\r\nStraße and 𝒜 New York"
 
 
 @pytest.fixture(params=registry.SERVICES)
@@ -63,16 +64,16 @@ def test_the_loosest_filters_keep_all_and_each_filter_cuts_by_its_score(server):
     server.find = lambda text, fields: SCORED
     service = server.annotator()
     reply, loose = annotate(service, TEXT), loosest(service)
-    assert words(service.keep(reply, loose)) == ["Ada", "Bob", "Cyd", "Rome"]
+    assert words(service.keep(reply, loose)) == ["Adela", "Bert", "Cyd", "Ur"]
     for parameter in (p for p in service.parameters if p.rule):
-        bob = next(one for one in reply if one.mention == "Bob").scores[parameter.rule.field]
-        kept = words(service.keep(reply, loose | {parameter.name: bob}))
+        bert = next(one for one in reply if one.mention == "Bert").scores[parameter.rule.field]
+        kept = words(service.keep(reply, loose | {parameter.name: bert}))
         if parameter.name in ("support", "rho") and service.name != "wat":
-            assert kept == ["Ada"]
+            assert kept == ["Adela"]
         elif parameter.name == "percentageOfSecondRank":
-            assert kept == ["Bob", "Cyd", "Rome"]
+            assert kept == ["Bert", "Cyd", "Ur"]
         else:
-            assert kept == ["Ada", "Bob"]
+            assert kept == ["Adela", "Bert"]
 
 
 def with_own_cut(request, name, value):
@@ -98,12 +99,15 @@ def with_own_cut(request, name, value):
         ("watson-concepts", "limit", [1, 3, 50]),
         ("watson-entities", "limit", [1, 3, 250]),
         ("watson-keywords", "limit", [1, 3, 250]),
+        ("annif", "limit", [1, 3, 100]),
+        ("annif", "threshold", [0, 0.3, 0.5, 1]),
+        ("bioportal", "minimum_match_length", [0, 3, 4, 12]),
         ("ambiverse", "confidenceThreshold", [0, 0.3, 0.5, 1]),
     ],
     indirect=["server"],
 )
 def test_a_filter_applied_here_equals_the_services_own_cut(server, name, cuts):
-    server.find = lambda text, fields: [*SCORED, (0, 3, "Ada (runner-up)", 0.4)]
+    server.find = lambda text, fields: [*SCORED, (0, 5, "Adela (runner-up)", 0.4)]
     service = server.annotator()
     reply = annotate(service, TEXT)
     request = service.request(TEXT, request_values(service.parameters, loosest(service)))
@@ -128,6 +132,7 @@ def test_offsets_count_code_points_after_emoji_and_the_text_arrives_whole(server
     places = [(start, start + 8), (5, 11)] if service.gives_offsets else [(None, None)] * 2
     assert [(one.start, one.end) for one in reply] == places
     entities = {"title": ["AC/DC (C++)", "Poznań"], "wikidata": ["Q11", "Q6"], None: [None, None]}
+    entities["uri"] = ["http://example.org/AC/DC_%28C%2B%2B%29", "http://example.org/Pozna%C5%84"]
     assert [one.entity and entity_name(one.entity) for one in reply] == entities[service.scheme]
 
 

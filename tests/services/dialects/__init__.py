@@ -34,6 +34,8 @@ DIALECTS = {
     "wat": hosted.Wat(),
     "rel": self_hosted.Rel(),
     "entity-fishing": self_hosted.EntityFishing(),
+    "annif": self_hosted.Annif(),
+    "bioportal": self_hosted.BioPortal(),
     "nif": self_hosted.Nif(),
     "json": self_hosted.AnyJson(),
 }

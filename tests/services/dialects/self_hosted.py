@@ -100,6 +100,39 @@ class EntityFishing(Dialect):
         return {"runtime": 0, "text": asked.text} | ({"entities": entities} if found else {})
 
 
+class Annif(Dialect):
+    failure_with_200 = {"status": 503, "title": "Service unavailable"}
+
+    def reply(self, found, asked):
+        results = [
+            {"uri": f"http://example.org/{f.page}", "label": f.words, "score": f.score}
+            for f in best_first(found)
+            if f.score >= float(asked.fields.get("threshold", 0))
+        ]
+        return {"results": results[: int(asked.fields.get("limit", 10))]}
+
+
+class BioPortal(Dialect):
+    failure_with_200 = {"errors": ["Something went wrong"], "status": 500}
+
+    def key(self, seen):
+        return seen.headers["Authorization"].removeprefix("apikey token=")
+
+    def reply(self, found, asked):
+        def place(offset):
+            return len(asked.text[:offset].upper())
+
+        classes = {}
+        for f in found:
+            if len(f.words) >= int(asked.fields.get("minimum_match_length", 0)):
+                match = {"from": place(f.start) + 1, "to": place(f.end), "text": f.words.upper()}
+                classes.setdefault(f.page, []).append(match | {"matchType": "PREF"})
+        return [
+            {"annotatedClass": {"@id": f"http://example.org/{page}"}, "annotations": matches}
+            for page, matches in classes.items()
+        ]
+
+
 class Nif(Dialect):
     failure_with_200 = ""
 
