@@ -5,7 +5,6 @@ from functools import partial
 from os import PathLike
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from annotators.core.errors import UserError
 from annotators.core.version import __version__
@@ -16,7 +15,7 @@ from pta_site.scripting.tuning import OnProgress
 from tuning.comparison.findings import Findings
 from tuning.comparison.plan import USUAL_TEXTS, ComparisonPlan, Entrant
 from tuning.comparison.study import Watcher
-from tuning.comparison.systems import System, distinct, recorded_system
+from tuning.comparison.systems import System, recorded_system
 from tuning.gold.dataset import Dataset
 from tuning.reports.comparison.sentences import verdict
 from tuning.scoring.modes import Mode
@@ -108,9 +107,6 @@ def compare_as_planned(
     plan: ComparisonPlan,
     on_progress: OnProgress,
 ) -> ComparisonResult:
-    names = distinct([entrant.name for entrant in plan.entrants])
-    entrants = [replace(one, name=name) for one, name in zip(plan.entrants, names, strict=True)]
-    plan = replace(plan, entrants=entrants)
     findings = workflow.compare(golds, systems, plan, online, _Reporter(on_progress))
     ranking = [Ranked(p.name, p.value, p.letters, p.low, p.high) for p in findings.overall]
     return ComparisonResult(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from annotators.core.annotator import Annotator
 from annotators.core.directory import Directory
 from annotators.core.errors import UserError
-from annotators.core.home import home
+from annotators.core.home import SQLITE_FILE, home
 from annotators.core.set_up import SetUp
 from tuning.comparison.plan import Entrant
 from tuning.gold.dataset import Dataset
@@ -31,7 +31,7 @@ def endpoint(name: str, language: str, tell: Callable[[str], None]) -> SetUp:
 
 def online(language: str) -> Directory | None:
     """An `Online`. Without a database, nobody can have allowed look-ups."""
-    if not os.environ.get("DATABASE_URL") and not (home() / "pta.sqlite3").exists():
+    if not os.environ.get("DATABASE_URL") and not (home() / SQLITE_FILE).exists():
         return None
     _start()
     from annotators.calling import wikipedia_access

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
+from msgspec.structs import force_setattr, replace
 
 from annotators.core.annotator import Annotator
 from annotators.core.parameters import Settings
+from tuning.comparison.systems import distinct
 from tuning.gold.dataset import Dataset
 from tuning.scoring.modes import Mode
 from tuning.search.options import BUDGETS, Options
@@ -57,6 +59,11 @@ class ComparisonPlan(Struct, frozen=True):
     # Calls for each fresh tuning on each gold standard.
     budget: int = BUDGETS["quick"]
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        names = distinct([entrant.name for entrant in self.entrants])
+        named = [replace(one, name=name) for one, name in zip(self.entrants, names, strict=True)]
+        force_setattr(self, "entrants", named)
 
     @property
     def options(self) -> Options:

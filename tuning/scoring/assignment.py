@@ -25,17 +25,16 @@ class Assignment(NamedTuple):
         return [unit for unit in self.units if unit <= self.pairs.keys()]
 
 
-def assign(
-    gold: Gold,
-    found: Collection[Key],
-    singles: Iterable[Key],
-    families: Sequence[Member] | None = None,
+def assign(gold: Gold, found: Collection[Key]) -> Assignment:
+    return assign_among(gold, found, gold.required, gold.families)
+
+
+def assign_among(
+    gold: Gold, found: Collection[Key], singles: Iterable[Key], families: Sequence[Member]
 ) -> Assignment:
-    """Against these required labels and these families: by default, all of the text's."""
+    """Against only these of the text's required labels and families."""
     agreeing = {key: gold.correct.agreeing(key) for key in found}
-    units, set_aside, void = _read_families(
-        gold.families if families is None else families, gold.positional, agreeing
-    )
+    units, set_aside, void = _read_families(families, gold.positional, agreeing)
     units.update(frozenset([key]) for key in singles)
     wanted = frozenset[Key]().union(*units)
     suitors, unmatched, known_mistakes = defaultdict(list), set(), set()

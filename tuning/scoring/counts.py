@@ -17,7 +17,7 @@ from annotators.core.annotation import Annotation, Reply
 from annotators.core.parameters import Parameter
 from annotators.knowledge.entities import NIL
 from tuning.gold.document import Document
-from tuning.scoring.assignment import assign
+from tuning.scoring.assignment import assign_among
 from tuning.scoring.clusters import Cluster, clusters
 from tuning.scoring.gold import Gold
 from tuning.scoring.keys import Key, Keys
@@ -132,7 +132,7 @@ def count_all(prepared: Sequence[Prepared], values: ArrayLike) -> Counts:
 
 
 def _count(gold: Gold, cluster: Cluster) -> Weight:
-    assignment = assign(gold, cluster.found, cluster.singles, cluster.families)
+    assignment = assign_among(gold, cluster.found, cluster.singles, cluster.families)
     matched = len(assignment.found_units())
     annotations = matched + len(assignment.unmatched)
     return annotations, matched, len(assignment.units), len(assignment.known_mistakes)

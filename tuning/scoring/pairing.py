@@ -36,7 +36,7 @@ def verdicts(
 ) -> list[Verdict]:
     keys = Keys(document, matching)
     gold, found = Gold(keys), keys.counted(annotations)
-    assignment = assign(gold, found, gold.required)
+    assignment = assign(gold, found)
     labels: dict[Key, Label] = {}
     for key, label in zip(gold.keys, document.labels, strict=True):
         if not label.incorrect:
@@ -74,7 +74,7 @@ def unjudged(
     """Those whose verdict is "wrong", "boundary" or "unknown", with their copies."""
     keys = Keys(document, matching)
     gold, found = Gold(keys), keys.counted(annotations)
-    strays = _strays(gold, assign(gold, found, gold.required))
+    strays = _strays(gold, assign(gold, found))
     return [annotation for key in strays for annotation in found[key]]
 
 

@@ -40,7 +40,7 @@ def by_type(texts: Iterable[tuple[Document, Reply]], matching: Matching) -> dict
     for document, answer in texts:
         keys = Keys(document, matching)
         gold = Gold(keys)
-        assignment = assign(gold, keys.counted(answer), gold.required)
+        assignment = assign(gold, keys.counted(answer))
         found = set(assignment.found_units())
         for unit in assignment.units:
             counts[min(unit)[0]]["tp" if unit in found else "fn"] += 1

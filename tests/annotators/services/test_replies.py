@@ -222,7 +222,10 @@ def test_entity_fishing_has_the_defaults_of_its_language(language, usual):
 def test_bioportal_gives_a_match_once_and_keeps_its_place_after_letters_that_grow():
     text = "Große ﬁbrosis and ﬁbrosis"
     matches = [{"from": start, "to": start + 7, "text": "FIBROSIS"} for start in (8, 21)]
-    item = {"annotatedClass": {"@id": "http://purl.obolibrary.org/obo/HP_1"}, "annotations": matches}
+    item = {
+        "annotatedClass": {"@id": "http://purl.obolibrary.org/obo/HP_1"},
+        "annotations": matches,
+    }
     response = Response("host", 200, {}, json.dumps([item, item]).encode())
     found = registry.service("bioportal")().read(response, text)
     assert [(one.start, one.end, one.mention) for one in found] == [

@@ -4,13 +4,11 @@ from typing import Any, NamedTuple, cast
 from django import forms
 from django.contrib.auth.models import User
 from django.utils.text import capfirst
-from msgspec.structs import replace
 
 from annotators.core.errors import UserError
 from tuning.actions import comparisons
 from tuning.actions.sources import Choice, learns, whereabouts
 from tuning.comparison.plan import USUAL_TEXTS, ComparisonPlan, Entrant
-from tuning.comparison.systems import distinct
 from tuning.models.corpus import Corpus
 from tuning.models.recommendation import Recommendation
 from tuning.scoring.modes import MODES
@@ -92,9 +90,8 @@ class ComparisonForm(forms.Form):
             return
         data = self.cleaned_data
         chosen = [entrant for key, entrant in self.entrants.items() if key in data["enter"]]
-        names = distinct([entrant.name for entrant in chosen])
         plan = ComparisonPlan(
-            [replace(entrant, name=name) for entrant, name in zip(chosen, names, strict=True)],
+            chosen,
             data["texts"],
             data["mode"] or None,
             data["whole_words"],
