@@ -8,6 +8,7 @@ from django.template import Library
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from annotators.core.english import counted
 from annotators.knowledge.entities import entity_name
 from tuning.reports.wording import changes_line, settings_line
 
@@ -19,7 +20,7 @@ register.filter("changes", changes_line)
 
 @register.simple_block_tag
 def table(content: SafeString, name: str, classes: str = "") -> SafeString:
-    """Where it is too wide it scrolls, by keyboard too."""
+    """A table that is too wide scrolls sideways, with the keyboard too."""
     return format_html(
         '<div class="scroll" tabindex="0" role="group" aria-label="{}">'
         '<table class="{}">{}</table></div>',
@@ -27,6 +28,12 @@ def table(content: SafeString, name: str, classes: str = "") -> SafeString:
         classes,
         content,
     )
+
+
+@register.filter("counted")
+def counted_in_a_template(number: int, words: str) -> str:
+    """`n|counted:"text"`, or `n|counted:"text is,texts are"`."""
+    return counted(number, *words.split(","))
 
 
 @register.filter
