@@ -11,6 +11,8 @@ document.addEventListener("click", async ({ target }) => {
   button.textContent = navigator.clipboard ? "Copied" : "Now press Ctrl+C";
 });
 
+document.addEventListener("click", ({ target }) => target.closest("[data-close]")?.parentElement.remove());
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();

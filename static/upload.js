@@ -8,8 +8,8 @@ chooser.addEventListener("change", () => {
   const { maxBytes, maxFiles } = chooser.dataset;
   const bytes = files.reduce((sum, file) => sum + file.size, 0);
   chooser.setCustomValidity(
-    bytes > maxBytes ? `That is more than ${Math.floor(maxBytes / 1e6)} MB. Zip it, or upload a part of it.`
-    : files.length > maxFiles ? `That is more than ${maxFiles} files. Zip them, and upload the zip.`
+    bytes > maxBytes ? `The upload is larger than ${Math.floor(maxBytes / 1e6)} MB. Compress it as a zip file, or upload only a part of it.`
+    : files.length > maxFiles ? `You chose more than ${maxFiles} files. Put them in a zip file, and upload that.`
     : "",
   );
   chooser.reportValidity();

@@ -53,7 +53,7 @@ def test_one_click_tunes_the_linker_and_the_result_can_be_shared(page, browser, 
         visitor.goto(address)
         expect(visitor.locator(".answer .lead")).to_have_text(verdict)
         expect(visitor.locator(".js-plotly-plot")).to_have_count(7, timeout=60_000)
-    page.get_by_role("button", name="Revoke the link").click()
+    page.get_by_role("button", name="Turn the link off").click()
     page.get_by_text("The link no longer works").wait_for()
     assert visitor.reload().status == 404
     visitor.close()

@@ -303,4 +303,4 @@ def test_the_command_combines_names_and_files(files, pta):
     sources = json.loads(done.stdout)["learning"]["combination"]["sources"]
     assert [one["name"] for one in sources] == ["RAKE", "output"]
     refused = pta("tune", files / "labels.csv", "--annotator", "rake", "--with", "rake")
-    assert "Only the learner combines" in refused.stderr
+    assert "Only the learner can combine" in refused.stderr

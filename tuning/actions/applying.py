@@ -40,8 +40,8 @@ def check_usable(entry: Recommendation) -> None:
     allowed = Endpoint.objects.usable_by(entry.owner)
     if closed := [one for one in entry.endpoints_used() if one not in allowed]:
         raise Paused(
-            f"{closed[0]} is switched off, or you may no longer use it. "
-            "An admin can change that under Admin, Annotators."
+            f"{closed[0]} is switched off, or you may no longer use it. Ask an admin to change "
+            "that under Admin, Annotators."
         )
 
 
@@ -65,7 +65,7 @@ def outcomes(entry_id: int, texts: list[str]) -> list[Outcome]:
 
     def watch_the_clock() -> None:
         if monotonic() > deadline:
-            raise Paused("The annotator is busy or does not answer. Try again in a while.")
+            raise Paused("The annotator is busy or does not answer. Try again later.")
 
     tuned = for_new_texts(_entry(entry_id), watch_the_clock)
     found = annotated(tuned, (Text(text, "") for text in texts))

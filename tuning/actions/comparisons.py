@@ -9,6 +9,7 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from annotators.calling.wikipedia_access import online
+from annotators.core.english import counted
 from annotators.core.parameters import defaults, request_values
 from annotators.models import Endpoint
 from tuning.actions.belonging import held_by, recorded_systems
@@ -109,8 +110,8 @@ def launch(owner: User, proposal: Proposal, form_query: str = "") -> Comparison:
     check(proposal)
     golds, found, plan = proposal
     used = {one for on in pairing(proposal).values() for parts in on.values() for one in parts}
-    who = " and ".join(found) if len(found) < 3 else f"{len(found)} annotators"
-    where = f"{len(golds)} gold standards" if golds[1:] else golds[0]
+    who = " and ".join(found) if len(found) < 3 else counted(len(found), "annotator")
+    where = counted(len(golds), "gold standard") if golds[1:] else golds[0]
     with transaction.atomic():
         comparison = Comparison.objects.create(
             owner=owner,

@@ -8,6 +8,7 @@ from time import monotonic
 from django.db import transaction
 from msgspec.structs import replace
 
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from tuning.actions import library
 from tuning.gold.catalogue import read_sample
@@ -117,5 +118,5 @@ def _describe(upload: Upload, reading: Reading) -> Corpus:
     )
     corpus.sample, corpus.task = upload.sample, upload.task or corpus.task
     if upload.sample and len(reading.documents) == upload.fragments:
-        corpus.name += f", {upload.fragments:,} fragments"
+        corpus.name += f", {counted(upload.fragments, 'fragment')}"
     return corpus

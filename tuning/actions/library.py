@@ -124,7 +124,8 @@ def exported(corpus: Corpus, key: str) -> Iterator[bytes]:
 def check_files(files: Files) -> None:
     if size_of(files) > MAX_BYTES:
         raise UserError(
-            f"That is more than {MAX_BYTES // 1_000_000} MB. Zip it, or upload a part of it."
+            f"The upload is larger than {MAX_BYTES // 1_000_000} MB. Compress it as a zip file, "
+            "or upload only a part of it."
         )
     for file in files:
         if len(str(file.name).encode()) > NAME_BYTES:

@@ -34,7 +34,7 @@ def tuned_annotator(
 def live_endpoint(entry: Recommendation) -> Endpoint:
     if entry.is_recorded or not entry.endpoint:
         raise DeadEnd(
-            f"{entry} cannot take new texts, because it rests on a recorded output or on an "
+            f"{entry} cannot annotate new texts, because it depends on a recorded output or on an "
             "annotator that has been deleted. Choose another recommendation."
         )
     return entry.endpoint

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from tuning.actions.sources import Choice
 from tuning.gold.document import Document
@@ -90,6 +91,6 @@ def _check_answers(paired: Sequence[Document | None], plan: SearchPlan) -> None:
     searched = (plan.scope(number).texts for number in range(plan.searches))
     if any(answered.isdisjoint(texts) for texts in (tested, *searched)):
         raise UserError(
-            f"The output holds only {len(answered):,} of the {len(paired):,} texts, which "
-            "leaves too few to tune and test on. Upload an output for all of them."
+            f"The output holds only {len(answered):,} of the {counted(len(paired), 'text')}, "
+            "which is too few to tune and test on. Upload an output for all of them."
         )

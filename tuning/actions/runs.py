@@ -56,7 +56,10 @@ def launch(
     if not choices:
         raise UserError("Choose at least one annotator to tune.")
     if combined and not any(map(learns, choices)):
-        raise UserError("Only the learner combines annotators. Choose it too, or combine none.")
+        raise UserError(
+            "Only the learner can combine annotators. Choose the learner too, or choose no "
+            "annotators to combine."
+        )
     check(options, gold.profile)
     combined = combined or [one for one in choices if combines_freely(one.annotator())]
     if not combined and any(map(learns, choices)):

@@ -29,7 +29,7 @@ from tuning.workflows.suggesting import from_vocabulary
 def gather(claim: Claim, judging: Judging) -> None:
     notes: list[str] = []
     sides = _of_review(judging) if judging.review_id else _ask_annotators(claim, judging, notes)
-    claim.report("Pooling the unmatched annotations", claim.job.fraction)
+    claim.report("Collecting the annotations to judge", claim.job.fraction)
     places = sorted(set[int]().union(*sides))
     documents = dict(documents_of(judging.gold, places))
     sides = [_in_common_naming(judging, documents, side) for side in sides]
@@ -86,7 +86,10 @@ def _ask_annotators(claim: Claim, judging: Judging, notes: list[str]) -> list[An
     """At their default settings."""
     choices: list[sources.Choice] = [*judging.endpoints.all(), *judging.outputs.all()]
     if not choices or not judging.places:
-        raise DeadEnd("What was to be pooled has been deleted. Delete this, and start anew.")
+        raise DeadEnd(
+            "The annotations to judge came from something that has been deleted. Delete these "
+            "judgements and start again."
+        )
     gold = judging.gold.dataset()
     sides: list[Answers] = []
     for number, choice in enumerate(choices):

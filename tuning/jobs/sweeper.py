@@ -45,7 +45,7 @@ class Sweeper:
         silent = list(Job.objects.filter(status=Job.Status.RUNNING, heartbeat__lt=long_ago))
         for job in silent:
             if job.token in self._silent:
-                logger.warning("The worker of %s has gone silent", job)
+                logger.warning("The worker of %s has stopped responding", job)
                 queue.recover(job.token)
         self._silent = {job.token for job in silent}
 

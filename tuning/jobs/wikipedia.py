@@ -56,7 +56,9 @@ def start_index(admin: User, name: str, dump: str, page_props: str) -> None:
             job = enqueue(admin, "linker-index")
             IndexBuild.objects.create(job=job, name=name, dump=dump, page_props=page_props)
     except IntegrityError:
-        raise UserError(f"{name} is being built. Discard it, or choose another name.") from None
+        raise UserError(
+            f"{name} is being built. Discard that build, or choose another name."
+        ) from None
 
 
 def build_index(claim: Claim) -> None:

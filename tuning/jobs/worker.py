@@ -35,7 +35,10 @@ HANDLERS = {
     "linker-index": "tuning.jobs.wikipedia.build_index",
 }
 
-OWN_FAULT = "PTA met a fault of its own. Resume to try again; the server's log has the cause."
+OWN_FAULT = (
+    "Something went wrong inside PTA. Press Resume to try again. An admin can find the cause in "
+    "the server's log."
+)
 
 # Sent with `token` before a job is claimed, and with None after it, for whoever beats for it.
 token_changed = Signal()
@@ -55,7 +58,7 @@ def run(job_id: int) -> None:
         dispatch()
     except Exception:
         # Not passed on to RQ, which would show admins a message that may quote a text.
-        logger.exception("Job %s broke off", job_id)
+        logger.exception("Job %s was interrupted", job_id)
         connection.close()
         # Without a database, the sweeper will do this later.
         with suppress(Error):

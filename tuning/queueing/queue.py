@@ -16,11 +16,11 @@ from tuning.queueing.dispatch import dispatch
 CANCELLED = {"status": Job.Status.CANCELLED, "token": None, "message": ""}
 PROMPT_RETRIES = 3
 MOST_CRASHES = 8
-RESTING = "The work broke off several times in a row."
+RESTING = "The work was interrupted several times in a row."
 CRASH_LOOP = (
-    f"The work broke off {MOST_CRASHES} times in a row without getting any further. The likely "
-    "cause is too little memory: try fewer texts, or ask the admin to look at the server's log. "
-    "Resume tries again."
+    f"The work was interrupted {MOST_CRASHES} times in a row without getting any further. The "
+    "likely cause is too little memory. Try fewer texts, or ask an admin to look at the server's "
+    "log. Press Resume to try again."
 )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from annotators.core.english import counted
 from tuning.reports import wording
 from tuning.search.result import Result
 from tuning.workflows.best import Answer
@@ -38,10 +39,10 @@ def headline(title: str, result: Result, answer: Answer) -> str:
 def reasons(answer: Answer, titles: Mapping[str, str], result: Result) -> list[str]:
     """`result` is the winner's."""
     title, target = titles[answer.winner], result.target
-    tested = f"On {answer.held_out_texts:,} other texts, which had no say in that choice"
+    tested = f"On {counted(answer.held_out_texts, 'test text')} that played no part in that choice"
     if result.decision.action == "keep current":
         tested += ", and with the settings found in this run"
-    sentences = [f"Of {len(titles)} annotators, {title} did best on the tuning texts."]
+    sentences = [f"Of {len(titles)} annotators, {title} did best on the texts used for tuning."]
     if target:
         sentences += [
             f"Your goal was: {wording.goal_in_words(result.goal)}.",
@@ -55,8 +56,8 @@ def reasons(answer: Answer, titles: Mapping[str, str], result: Result) -> list[s
         ]
     if answer.folds_differ:
         sentences.append(
-            "It was a close choice: with part of the texts set aside for the test, another "
-            "annotator was sometimes chosen, and the score includes those cases."
+            "It was a close choice. When the choice was repeated on different parts of the "
+            "texts, another annotator sometimes won. The score includes those cases."
         )
     return sentences
 
@@ -83,10 +84,12 @@ def as_json(answer: Answer, names: Mapping[str, str]) -> dict[str, Any]:
 def cost_of_a_thousand(pace: Pace) -> str:
     """Empty where nothing is known."""
     time = "" if pace.seconds is None else f"take {_duration(pace.seconds)}"
-    calls = " and ".join(f"{count:,} calls to {title}" for title, count in pace.calls.items())
+    calls = " and ".join(
+        f"{counted(count, 'call')} to {title}" for title, count in pace.calls.items()
+    )
     if not calls:
         return time and f"A thousand texts like these will {time}, and need no paid calls."
-    tokens = f" (about {pace.tokens:,} tokens)" if pace.tokens else ""
+    tokens = f" (about {counted(pace.tokens, 'token')})" if pace.tokens else ""
     return f"A thousand texts like these will {time and f'{time}, and '}need {calls}{tokens}."
 
 

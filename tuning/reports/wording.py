@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 
+from annotators.core.english import counted
 from annotators.core.parameters import Parameter, Settings, typed
 from tuning.reports import learning
 from tuning.scoring.measures import Scores
@@ -16,31 +17,43 @@ from tuning.search.result import OnTuningTexts, Outcome, Result
 # Field of `Measures`: its name, and what it means.
 MEASURES = {
     "gold": ("Labels", "in the gold standard, per text"),
-    "annotations": ("Annotations", "that the annotator gives, per text"),
-    "matched": ("Matched", "annotations that match a label"),
-    "missed": ("Missed", "labels that no annotation matches"),
-    "unknown": ("Unmatched", "annotations that match no label"),
-    "known_mistakes": ("Known mistakes", "unmatched annotations that are labelled incorrect"),
-    "precision": ("Precision", "the share of annotations that match"),
-    "recall": ("Recall", "the share of labels found"),
-    "f1": ("F1", "a mean of each text's F1, so it can lie below both"),
-    "empty": ("Empty", "the share of texts with no match"),
+    "annotations": ("Annotations", "that the annotator makes, per text"),
+    "matched": ("Matched", "annotations that match a label, per text"),
+    "missed": ("Missed", "labels that no annotation matches, per text"),
+    "unknown": ("Unmatched", "annotations that match no label, per text"),
+    "known_mistakes": ("Known mistakes", "unmatched annotations that you marked as incorrect"),
+    "precision": ("Precision", "the share of the annotations that match a label"),
+    "recall": ("Recall", "the share of the labels that were found"),
+    "f1": ("F1", "precision and recall in one score, averaged over the texts"),
+    "empty": ("Empty", "the share of the texts in which no annotation matches a label"),
 }
-# Field of `Genetics`, likewise.
+# Field of `Genetics`: its name, and what it means.
 GENETICS = {
-    "population": ("First population", "Random settings that each variant starts with."),
-    "survivors": ("Survivors", "The most settings that live on to the next generation."),
-    "mutation_rate": ("Mutation rate", "The chance that a parameter changes at random."),
-    "sample": ("Texts in the sample", "How many texts the paper's search scores a generation on."),
-    "replaced": ("Texts replaced", "How many of those are swapped each generation."),
-    "patience": ("Patience", "How many generations without a new best end the search."),
-    "generations": ("Most generations", "The search ends after this many in any case."),
+    "population": (
+        "First population",
+        "How many random sets of settings each variant starts with.",
+    ),
+    "survivors": ("Survivors", "The most sets of settings that are kept for the next generation."),
+    "mutation_rate": (
+        "Mutation rate",
+        "The chance, from 0 to 1, that a setting is changed at random.",
+    ),
+    "sample": (
+        "Texts in the sample",
+        "How many texts each generation is scored on. Only the paper's search uses this.",
+    ),
+    "replaced": ("Texts replaced", "How many texts of the sample are replaced in each generation."),
+    "patience": (
+        "Patience",
+        "The search stops after this many generations without an improvement.",
+    ),
+    "generations": ("Most generations", "The search never runs for more generations than this."),
 }
 SUMMARY = {
     "most_annotations": "Most annotations",
     "most_matched": "Most matched",
-    "least_unknown": "Least unmatched",
-    "least_empty": "Least empty",
+    "least_unknown": "Fewest unmatched",
+    "least_empty": "Fewest empty texts",
     "best_recall": "Best recall",
     "best_precision": "Best precision",
     "overall": "Best overall",
@@ -51,14 +64,14 @@ BALANCES = {
 }
 TARGETS = {
     "precision": "at least {} of the annotations are right",
-    "recall": "find at least {} of the labels",
+    "recall": "at least {} of the labels are found",
 }
 
 # Below this F1, an annotator and the labels disagree on far more than they share.
 LOW_SCORE = 0.2
 FIT_KEPT = (
-    "It learned from texts that this run did not have, or scored higher on the same ones, so the "
-    "new one does not replace it."
+    "The new annotator does not replace it, because your current one learned from texts that "
+    "this run did not have, or scored higher on the same texts."
 )
 
 
@@ -74,7 +87,7 @@ def verdict(title: str, result: Result) -> str:
 
 
 def reasons(title: str, result: Result) -> list[str]:
-    """The evidence for the decision, the weightiest first."""
+    """The evidence for the decision, the most important first."""
     kept = [FIT_KEPT] if result.learning and result.current else []
     if result.target:
         return kept + _against_target(title, result, result.target)
@@ -112,19 +125,19 @@ def _against_target(title: str, result: Result, target: Target) -> list[str]:
         f"When {title} is tested with {settings}, {right_and_found(found)}.",
     ]
     if result.winner != "default":
-        sentences.append(f"By default, {right_and_found(default)}.")
+        sentences.append(f"With the default settings, {right_and_found(default)}.")
     return [*sentences, target_outcome(target, found, result.tuning)]
 
 
 def target_outcome(target: Target, tested: Scores, tuning: OnTuningTexts | None) -> str:
     reached = getattr((tuning.micro if tuning else tested), target.measure)
     if reached < target.level:
-        return f"The nearest {target.measure} on the tuning texts was {_percent(reached)}."
+        return f"The highest {target.measure} reached on the tuning texts was {_percent(reached)}."
     if getattr(tested, target.measure) >= target.level:
         return "That meets your goal."
     return (
         "The goal was met on the tuning texts but missed in the test, so do not rely on it. "
-        "A run on more labelled texts can settle it."
+        "Label more texts and run again to find out."
     )
 
 
@@ -133,17 +146,18 @@ def _against_default(title: str, result: Result) -> str:
     default, tuned, low, high = _figures(gain.default, gain.recommended, gain.low, gain.high)
     if result.winner == "default":
         return (
-            f"{title} scores {gain.measure} {default} by default, "
-            "and the search found nothing clearly better."
+            f"{title} scores {gain.measure} {default} with its default settings, and the search "
+            "found nothing clearly better."
         )
-    subject = "them" if result.decision.action == "use" else "the best settings found"
-    scores = f"With {subject}, {title} scores {gain.measure} {tuned} against {default}"
+    subject = "these settings" if result.decision.action == "use" else "the best settings found"
+    scores = f"With {subject}, {title} scores {gain.measure} {tuned}, compared with {default}"
     endings = {
-        "better": f"the gain is {low} to {high}",
-        "no clear difference": f"that is no clear difference ({low} to {high})",
-        "worse": f"that is worse, by {high.lstrip('-')} to {low.lstrip('-')}",
+        "better": f"The true gain is very likely between {low} and {high}",
+        "no clear difference": f"There is no clear difference: the true gain is between {low} and "
+        f"{high}",
+        "worse": f"That is worse, by between {high.lstrip('-')} and {low.lstrip('-')}",
     }
-    return f"{scores} by default; {endings[gain.verdict]}."
+    return f"{scores} with the default settings. {endings[gain.verdict]}."
 
 
 def _against_current(result: Result) -> str:
@@ -151,16 +165,19 @@ def _against_current(result: Result) -> str:
     if not current:
         return ""
     if current.parameters == result.recommended.parameters and action != "keep default":
-        return "The search arrived at the settings that you already have."
+        return "The search found the same settings that you already have."
     better = result.gain.verdict == "better"
     lead = current.recommended if better else current.default
     if lead:
-        return _lead(result, current.texts, lead, "the new ones" if better else "the default")
+        return _lead(
+            result, current.texts, lead, "the new settings" if better else "the default settings"
+        )
     if action == "use":
         return "They replace your earlier settings, which were never shown to beat the default."
     return (
-        "This run could not test them fairly, so it cannot replace them. That takes at least "
-        "five texts that had no say in choosing them, and settings that the annotator still offers."
+        "This run could not test your current settings fairly, so it does not replace them. A "
+        "fair test needs at least five texts that were not used to choose them, and the "
+        "annotator must still offer those settings."
     )
 
 
@@ -168,9 +185,10 @@ def _lead(result: Result, texts: int, lead: Lead, other: str) -> str:
     own, theirs, low, high = _figures(lead.current, lead.other, lead.low, lead.high)
     kept = result.decision.action == "keep current"
     return (
-        f"On {texts:,} texts that had no say in either, your {'current' if kept else 'earlier'} "
-        f"settings score {result.gain.measure} {own} and {other} {theirs} (a difference of {low} "
-        f"to {high}){', so a change is not shown to help' if kept else ''}."
+        f"On {counted(texts, 'text')} not used to choose either of them, your "
+        f"{'current' if kept else 'earlier'} settings score {result.gain.measure} {own} and "
+        f"{other} score {theirs}. The difference is between {low} and "
+        f"{high}{', so a change may not help' if kept else ''}."
     )
 
 
@@ -185,10 +203,13 @@ def advice(result: Result) -> str:
         return ""
     if gain.measure != "fitness" and max(gain.default, gain.recommended) < LOW_SCORE:
         if result.learning:
-            return "That is low. Its mistakes show why, and more labelled texts usually help."
+            return (
+                "That score is low. Look at the mistakes to see why. Labelling more texts "
+                "usually helps."
+            )
         return (
-            "That is low: this annotator and the labels seldom agree. Its mistakes show why, "
-            "and another annotator may suit these texts better."
+            "That score is low: this annotator rarely agrees with your labels. Look at the "
+            "mistakes to see why. Another annotator may suit these texts better."
         )
     if result.learning:
         return ""
@@ -197,7 +218,7 @@ def advice(result: Result) -> str:
     if action == "use":
         return "A gain this large is unlikely to be chance."
     if gain.verdict == "no clear difference" and gain.recommended > gain.default:
-        return "The gain may be chance. A run on more labelled texts can settle it."
+        return "The gain may be chance. Label more texts and run again to find out."
     return ""
 
 
@@ -209,7 +230,7 @@ def found_name(result: Result) -> str | None:
 
 
 def result_json(title: str, result: Result, caveat: str) -> dict[str, Any]:
-    """For scripts: all but what only later runs and the charts of single texts need."""
+    """The result for scripts, without the data that only later runs and charts need."""
     whole: dict[str, Any] = to_builtins(result)
     for outcome in (whole["default"], whole["recommended"], *whole["variants"].values()):
         del outcome["curves"]
@@ -242,7 +263,11 @@ def parameter_rows(outcomes: Mapping[str, Outcome]) -> list[tuple[str, list[str]
 
 
 def measure_rows(outcomes: Mapping[str, Outcome], beta: float) -> list[MeasureRow]:
-    measures = MEASURES | ({} if beta == 1 else {"f_beta": (f"F{beta:g}", "F1 with your weight")})
+    measures = MEASURES | (
+        {}
+        if beta == 1
+        else {"f_beta": (f"F{beta:g}", "like F1, with the weight that you gave to recall")}
+    )
     rows = []
     for field, (name, meaning) in measures.items():
         values = [getattr(outcome.held_out, field) for outcome in outcomes.values()]
@@ -254,15 +279,15 @@ def measure_rows(outcomes: Mapping[str, Outcome], beta: float) -> list[MeasureRo
         for field in ("precision", "recall", "f1"):
             name = f"Micro {field.replace('f1', 'F1')}"
             values = [getattr(one, field) for one in micros]
-            rows.append(MeasureRow(name, "from the counts of all texts together", values))
+            rows.append(MeasureRow(name, "counted over all the texts together", values))
     return rows
 
 
 def duration(seconds: float) -> str:
-    """An estimate, no more exact than it deserves."""
+    """Rounded to minutes or hours, because it is only an estimate."""
     if seconds < 60:
         return "under a minute"
     count, unit = round(seconds / 60), "minute"
     if count >= 90:
         count, unit = round(seconds / 3600), "hour"
-    return f"about {count} {unit}{'s' * (count != 1)}"
+    return f"about {counted(count, unit)}"

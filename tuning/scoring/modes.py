@@ -19,7 +19,7 @@ MODES: dict[Mode, str] = {
     "spot": "the words are exactly the same, whatever the entity or type",
     "mention": "the phrase and the entity are the same, anywhere in the text",
     "entity": "the entity is the same, anywhere in the text",
-    "keyword": "the phrase is the same but for word endings, anywhere in the text",
+    "keyword": "the phrase is the same apart from word endings, anywhere in the text",
 }
 # The other modes compare one set per text.
 POSITIONAL = ("overlap", "span", "typed", "spot")
@@ -63,7 +63,7 @@ def choose_matching(
         )
     if mode and mode not in fitting:
         raise UserError(
-            f"The match mode “{mode}” does not fit, because {_obstacle(mode, gold, sides)}. "
+            f"The match mode “{mode}” cannot be used, because {_obstacle(mode, gold, sides)}. "
             f"Choose one of: {', '.join(fitting)}."
         )
     return Matching(mode or fitting[0], whole_words, language)

@@ -59,11 +59,12 @@ class Namings:
             strays = Counter(naming for naming in map(_naming, own - other) if naming != usual)
             if strays:
                 notes.append(
-                    f"{strays.total():,} of the {len(own):,} entities scored in the {side} matched "
-                    f"nothing, and could not be brought from "
+                    f"{strays.total():,} of the {len(own):,} entities scored in the {side} "
+                    "matched nothing, and could not be converted from "
                     f"{' and '.join(map(knowledge_base, sorted(strays)))} to "
-                    f"{knowledge_base(usual)}, so the scores may be too low. Name them like the "
-                    "rest. Ids that have a page are looked up if an admin lets PTA ask Wikipedia."
+                    f"{knowledge_base(usual)}, so the scores may be too low. Write them in the "
+                    "same form as the other entities, or ask an admin to let PTA look ids up in "
+                    "Wikipedia."
                 )
         return notes
 

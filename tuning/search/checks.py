@@ -12,28 +12,30 @@ def check(options: Options, gold: Profile) -> None:
     check_options(options)
     if not gold.labels:
         raise DeadEnd(
-            "This gold standard has no labels, so there is nothing to tune towards. "
-            "Add labels, or judge annotators' suggestions on its page."
+            "This gold standard has no labels, so there is nothing to compare the annotations "
+            "with. Add labels to the file, or open the gold standard and judge annotators' "
+            "suggestions."
         )
     if gold.texts < 2:
         raise DeadEnd(
-            "Tuning needs texts to choose on and others to test on, but this gold standard has "
-            "only one. Add more; 30 is a good start."
+            "This gold standard has only one text. Tuning needs some texts to choose the "
+            "settings and others to test them. Add more texts; 30 is a good start."
         )
     if options.two_class and not gold.incorrect:
         raise DeadEnd(
-            "The two-class form penalises known mistakes, but no label here is marked incorrect. "
-            "Mark some, or let PTA choose the form."
+            "You chose to penalise only known mistakes (the two-class form), but no label is "
+            "marked incorrect. Mark some labels as incorrect, or leave this choice to PTA."
         )
     if not gold.correct and options.goal not in (None, MACRO):
         raise DeadEnd(
             "This gold standard has only labels marked incorrect, so precision and recall cannot "
-            "be measured. Leave the goal out, or add correct labels."
+            "be measured. Choose “The best balance” as the goal, or add correct labels."
         )
     if not gold.correct and ("optimistic" not in options.variants or options.two_class is False):
         raise DeadEnd(
-            "This gold standard has only labels marked incorrect, which only the optimistic "
-            "variant in its two-class form can use. Choose that, or add correct labels."
+            "This gold standard has only labels marked incorrect, and only the optimistic "
+            "variant can use those. Choose that variant and let it penalise only known mistakes "
+            "(the two-class form), or add correct labels."
         )
 
 
@@ -50,12 +52,12 @@ def check_options(options: Options) -> None:
         _within("The budget of calls", options.budget, SMALLEST_BUDGET, 1_000_000)
     _within("The seed", options.seed, 0, 2**63 - 1)
     _within("Beta", options.beta, 0.01, 100)
-    _within("The reward's weight", options.reward_weight, 0, 1)
+    _within("The weight of the reward", options.reward_weight, 0, 1)
     genetics = options.genetics
     _within("The first population", genetics.population, 2, 500)
     _within("The number of survivors", genetics.survivors, 2, 500)
     _within("The mutation rate", genetics.mutation_rate, 0, 1)
-    _within("The sample of texts", genetics.sample, 1, 1_000)
+    _within("The number of texts in the sample", genetics.sample, 1, 1_000)
     _within("The number of texts replaced", genetics.replaced, 0, genetics.sample)
     _within("The patience", genetics.patience, 1, 500)
     _within("The number of generations", genetics.generations, 1, 500)

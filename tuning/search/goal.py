@@ -36,7 +36,7 @@ def target_of(goal: str) -> Target | None:
     measure, _, number = goal.partition(":")
     if measure not in ("precision", "recall") or not number:
         raise DeadEnd(
-            f'There is no goal "{goal:.40}". Choose {MACRO}, {MICRO}, or a least share such as '
+            f'There is no goal "{goal:.40}". Choose {MACRO}, {MICRO}, or a minimum such as '
             "precision:0.9 or recall:0.9."
         )
     try:

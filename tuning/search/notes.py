@@ -11,10 +11,13 @@ from tuning.search.search import Picks
 
 ENDINGS = {
     "settled": "The search stopped early, because more calls were unlikely to change the answer.",
-    "stable": "The search stopped once the best settings had stood still for some generations.",
-    "budget": "The search used up its calls. More effort (a larger budget) may find more.",
-    "texts": "The search has learnt what it can from these texts. More texts may help.",
-    "generations": "The search ran for all of its generations.",
+    "stable": "The search stopped because the best settings had not changed for several rounds.",
+    "budget": "The search used all the calls that it was allowed. A run with more effort (a "
+    "larger budget) may find better settings.",
+    "texts": "The search has learned all that it can from these texts. More labelled texts may "
+    "help.",
+    "generations": "The search stopped because it reached the highest number of generations "
+    "allowed.",
 }
 
 
@@ -46,7 +49,7 @@ def _search(plan: SearchPlan, choice: Picks, calls: int) -> Iterator[str]:
     yield ENDINGS[ending]
     if 0 < len(allowed := plan.requests(0) or []) < space.request_count:
         yield (
-            f"So few calls let the paper's search try only {len(allowed):,} of the "
+            f"With so few calls, the paper's search could try only {len(allowed):,} of the "
             f"{space.request_count:,} ways to call this annotator."
         )
     if choice.too_close:
@@ -60,32 +63,34 @@ def _test(plan: SearchPlan, choice: Picks, held_out: HeldOut, left_out: int) -> 
     split, default = plan.split, plan.space.settings(plan.space.default)
     if split.crossed and plan.space.size > 1:
         yield (
-            "There are too few texts or articles to set some aside. So the search was repeated, "
-            "and each repeat was tested on a part that it had not seen. The scores come from "
-            "those repeats, whose settings may differ from the ones shown."
+            "There are too few texts or articles to keep some only for testing. The search was "
+            "therefore repeated, each time leaving out a different part of the texts and testing "
+            "on that part. The scores come from those repeats, and their settings may differ "
+            "from the ones shown."
         )
         if choice.winner != "default" and all(f.recommended == default for f in held_out.folds):
             yield "Every repeat kept the default, so the settings that were found remain untested."
     elif plan.searches > 1 and plan.space.size > 1:
         yield (
             "Calls to this annotator are free, so the search was repeated to test on more texts. "
-            "Each repeat was tested on a part that it had not seen. The scores come from all "
-            "repeats, and the settings shown from the first."
+            "Each repeat was tested on texts that it had not used. The scores come from all the "
+            "repeats. The settings shown come from the first one."
         )
     if held_out.group_count < FEWEST_GROUPS:
         available = len(set(split.groups[split.fold_of >= 0].tolist()))
         step = "Add more texts" if available < FEWEST_GROUPS or left_out else "Allow more calls"
         yield (
-            f"A verdict needs at least {FEWEST_GROUPS} separate texts or articles to test on, and "
-            f"this run had {held_out.group_count}. {step}."
+            f"To tell a real gain from chance, the test needs at least {FEWEST_GROUPS} separate "
+            f"texts or articles, and this run had {held_out.group_count}. {step}."
         )
 
 
 def _texts(plan: SearchPlan, held_out: HeldOut, left_out: int) -> Iterator[str]:
     if plan.judge != "direct":
         yield (
-            "The tuning texts have only labels marked incorrect, so F1 cannot judge them. The "
-            "optimistic variant ran alone: it seeks many annotations and few known mistakes."
+            "The tuning texts have only labels marked incorrect, so F1 cannot be measured. Only "
+            "the optimistic variant was run. It looks for settings that give many annotations "
+            "and few known mistakes."
         )
     elif plan.options.goal != MACRO:
         if (share := plan.unlabelled_share()) >= MANY_UNLABELLED:
@@ -106,24 +111,35 @@ def _texts(plan: SearchPlan, held_out: HeldOut, left_out: int) -> Iterator[str]:
             "suits their language and subject."
         )
     if left_out:
-        yield f"The annotator refused {left_out:,} of the texts. They are left out of every score."
+        yield (
+            f"The annotator refused {left_out:,} of the texts. Refused texts are left out of "
+            "every score."
+        )
 
 
 def _unused_options(plan: SearchPlan, choice: Picks) -> Iterator[str]:
     options, usual = plan.options, Options()
     sampling = [(one.genetics.sample, one.genetics.replaced) for one in (options, usual)]
     if options.preset == "default" and sampling[0] != sampling[1]:
-        yield "Only the paper's search draws a sample of texts, so its settings had no effect."
+        yield (
+            "Only the paper's search uses a sample of texts, so the sample settings had no effect."
+        )
     if options.beta != usual.beta and target_of(options.goal or MACRO):
-        yield "Your goal names a precision or a recall, so β had no say in the choice."
+        yield (
+            "Your goal names a precision or a recall, so the weight of recall (β) did not affect "
+            "the choice."
+        )
     if options.reward_weight != usual.reward_weight and plan.judge == "direct":
         yield (
-            "The reward's weight had no effect, since the direct variant has no penalty."
+            "The weight of the reward had no effect, because the direct variant has no penalty."
             if plan.variants == ("direct",)
-            else "The reward's weight steers the paper's variants, but F-score picks the winner."
+            else (
+                "The weight of the reward affects how the paper's variants search, but the "
+                "winner is chosen by its F-score."
+            )
         )
     if options.two_class and not choice.judge.two_class:
-        yield "Known mistakes had no effect: only pessimistic and optimistic can penalise them."
+        yield "Known mistakes had no effect: only the pessimistic and optimistic variants use them."
     if plan.space.unusable:
         yield (
             "The annotator no longer offers the saved value of "

@@ -11,12 +11,12 @@ Preset = Literal["default", "paper"]
 
 # Each variant in plain words.
 VARIANTS = {
-    "pessimistic": "Anything not in my gold standard is a mistake",
-    "apathetic": "Find all of mine; extras do not matter",
-    "delta": "Give about as many as I did",
-    "optimistic": "Extras are probably right",
-    "stochastic": "Some extras are right",
-    "direct": "Aim straight at my goal",
+    "pessimistic": "Treats every annotation that is not in the gold standard as a mistake",
+    "apathetic": "Tries to find all the labels, and ignores extra annotations",
+    "delta": "Tries to make about as many annotations as there are labels",
+    "optimistic": "Treats extra annotations as probably right",
+    "stochastic": "Treats some of the extra annotations as right, at random",
+    "direct": "Aims directly at the goal of the run",
 }
 # Calls per annotator, held-out scoring included.
 BUDGETS = {"quick": 500, "standard": 2_500, "thorough": 10_000}

@@ -122,7 +122,7 @@ class SearchPlan:
             return "direct"
         if self.unlabelled_share() == 1:
             raise DeadEnd(
-                "So few texts have labels that none fell among those to tune on. "
+                "So few texts have labels that there are none among the texts used for tuning. "
                 "Label more texts, or remove those that nobody has labelled."
             )
         return "optimistic"

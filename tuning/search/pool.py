@@ -84,9 +84,9 @@ class Pool:
 
     def too_many_refused(self) -> DeadEnd:
         return DeadEnd(
-            f"The annotator refused too many texts ({len(self.refused):,}) for a result. "
-            f"Its first reason: {self.refused[min(self.refused)].rstrip('.')}. "
-            "Check that the texts suit it, or choose another annotator."
+            f"The annotator refused too many texts ({len(self.refused):,}) to give a result. The "
+            f"first reason that it gave was: {self.refused[min(self.refused)].rstrip('.')}. Check "
+            "that the texts suit it, or choose another annotator."
         )
 
     def left_out(self) -> dict[int, str]:

@@ -95,8 +95,8 @@ class Tuner:
         saved = json.decode(checkpoint, type=Checkpoint)
         if saved.task != self.saved.task:
             raise DeadEnd(
-                "The annotator's parameters have changed since this run began, so it cannot go "
-                "on. Start a new run: stored replies will be used again."
+                "The annotator's settings have changed since this run began, so the run cannot "
+                "continue. Start a new run. It will reuse the replies that are already stored."
             )
         self.saved = saved
         self.pool.restore(saved.ledger)
@@ -105,7 +105,7 @@ class Tuner:
         """Runs every search, and returns the recommendation."""
         plan, saved = self.plan, self.saved
         table = [(request, i) for i in plan.table_texts for request in plan.table_requests]
-        self._buy(table, "Collecting replies")
+        self._buy(table, "Collecting the annotator's replies")
         for number in range(len(saved.choices), plan.searches):
             scope = plan.scope(number)
             search = SEARCHES[self.options.preset](self.pool, self.options, scope, saved.state)
@@ -114,7 +114,11 @@ class Tuner:
                 if not number:
                     populations = saved.state.populations
                     saved.generations = {v: p.generations() for v, p in populations.items()}
-                self._save(f"Repeating the search in fold {number}" if number else "Searching")
+                self._save(
+                    f"Repeating the search to test on more texts (repeat {number})"
+                    if number
+                    else "Searching"
+                )
             saved.choices.append(search.choose())
             saved.state, saved.search_calls = SearchState(), self.pool.calls
             if not number:
@@ -128,8 +132,8 @@ class Tuner:
 
     def report(self) -> Result:
         plan, pool, saved = self.plan, self.pool, self.saved
-        self._save("Scoring held-out texts")
-        self._buy(held_out_pairs(plan, saved.choices), "Scoring held-out texts")
+        self._save("Scoring the test texts")
+        self._buy(held_out_pairs(plan, saved.choices), "Scoring the test texts")
         held_out, choice = HeldOut(plan, pool, saved.choices), saved.choices[0]
         digests = traces(pool.problem.documents[i] for i in saved.tuning_texts)
         left_out = pool.left_out()

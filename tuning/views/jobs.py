@@ -37,5 +37,7 @@ def resume(request: HttpRequest, job_id: int) -> HttpResponse:
 @require_POST
 def cancel_all(request: UserRequest) -> HttpResponse:
     queue.cancel_all(request.user)
-    messages.success(request, "Your unfinished work is cancelled. You can resume each on its page.")
+    messages.success(
+        request, "Your unfinished work has been cancelled. You can resume each job on its own page."
+    )
     return go_back(request)

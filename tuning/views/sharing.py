@@ -11,5 +11,8 @@ def change_sharing(request: HttpRequest, shared: Shareable, page: str) -> HttpRe
         shared.revoke()
         messages.success(request, "The link no longer works.")
         return redirect(page)
-    shared.share(with_texts="with_texts" in request.POST)
+    with_texts = "with_texts" in request.POST
+    shared.share(with_texts=with_texts)
+    seen = "with your texts and labels" if with_texts else "but not your texts or labels"
+    messages.success(request, f"Saved. Anyone with the link can see the result, {seen}.")
     return redirect(f"{page}#share")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from annotators.core.annotator import Annotator
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from tuning.models.corpus import Corpus
 from tuning.scoring.modes import choose_matching
@@ -16,7 +17,7 @@ def gold_labels(golds: Sequence[Corpus]) -> dict[str, str]:
     for gold in golds:
         added = f", added {gold.created:%d %b %H:%M} UTC" if names[str(gold)] > 1 else ""
         texts = gold.profile.texts
-        labels[str(gold.pk)] = f"{gold} ({texts:,} text{'s' * (texts != 1)}{added})"
+        labels[str(gold.pk)] = f"{gold} ({counted(texts, 'text')}{added})"
     return labels
 
 

@@ -50,7 +50,7 @@ class TunedAnnotator:
         for number, answer in enumerate(self.answers(texts), 1):
             if isinstance(answer, Rejection):
                 which = f"text {number}" if len(texts) > 1 else "this text"
-                raise UserError(f"{self.annotator.title} does not take {which}. {answer.reason}")
+                raise UserError(f"{self.annotator.title} cannot annotate {which}. {answer.reason}")
             found.append(answer)
         return found
 

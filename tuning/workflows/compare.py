@@ -70,8 +70,8 @@ def main_mode(outlines: Sequence[Outline], plan: ComparisonPlan, online: Online)
     """One mode that fits every annotator on every gold standard. Refuses a plan that cannot run."""
     if not 2 <= len(plan.entrants) <= MOST_ENTRANTS:
         raise DeadEnd(
-            f"Choose from 2 to {MOST_ENTRANTS} annotators to compare. "
-            "One annotator at default and at tuned settings counts as two."
+            f"Choose from 2 to {MOST_ENTRANTS} annotators to compare. An annotator counts twice "
+            "if you choose both its default and its tuned settings."
         )
     fitting = [fitting_modes(one.gold, one.annotators) for one in outlines]
     common = (mode for mode in _PREFERRED if all(mode in modes for modes in fitting))

@@ -15,9 +15,9 @@ def check_writable(path: Path) -> None:
     if path.is_dir():
         raise UserError(f"{path} is a folder. Give the name of a file.")
     if not path.parent.is_dir():
-        raise UserError(f"There is no folder {path.parent}. Make it, or choose another.")
+        raise UserError(f"There is no folder {path.parent}. Create it, or choose another folder.")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise UserError(f"You may not write to {path}. Choose another place.")
+        raise UserError(f"You do not have permission to write to {path}. Choose another place.")
 
 
 @contextmanager

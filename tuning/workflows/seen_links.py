@@ -17,10 +17,10 @@ def refuse_seen_links(gold: Dataset, annotator: Annotator) -> None:
     index = annotator.directory and annotator.directory()
     if isinstance(index, Index) and not index.recognises_texts and _may_have_read(index, gold):
         raise DeadEnd(
-            f"The index of {annotator.title} may have read the articles that “{gold.name}” was cut "
-            "from, and would only repeat their links. An index that is built now leaves each "
-            "text's own article out. Ask an admin to build it again, under Admin, Wikipedia or "
-            "with `pta index`."
+            f"The index of {annotator.title} may contain the articles that “{gold.name}” was "
+            "taken from, so it would only repeat their links and score too well. Ask an admin to "
+            "build the index again, under Admin, Wikipedia or with `pta index`. A new index "
+            "ignores the article that a text comes from."
         )
 
 

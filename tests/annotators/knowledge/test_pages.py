@@ -17,7 +17,7 @@ FORM = {"language": "en", "depth": 0, "fragments": 100, "domain": "Science"}
 
 def test_a_category_becomes_a_gold_standard(as_owner, as_stranger, live_wiki, work):
     progress = as_owner.post(NEW, FORM | {"category": "Science"}).url
-    assert "Waiting for its turn" in as_owner.get(progress).text
+    assert "Waiting for other work" in as_owner.get(progress).text
     assert as_stranger.get(progress).status_code == 404
     assert as_stranger.post(f"{progress}discard/").status_code == 404
     work()

@@ -95,7 +95,7 @@ def test_an_index_of_the_first_format_annotates_but_is_not_scored_on_its_article
     assert answer(old, "namea and nameb") == answer(new, "namea and nameb") != []
     exported = Reading("NIF", [Document(one.text, one.labels, one.id) for one in cut.documents])
     for gold in (cut, Dataset.of("exported", exported)):
-        with pytest.raises(UserError, match="build it again"):
+        with pytest.raises(UserError, match="build the index again"):
             refuse_seen_links(gold, old)
     other = Document("namea", (Label(entity="Namea 1"),), article="Not in the dump")
     refuse_seen_links(Dataset.of("other", Reading(cut.reading.format, [other])), old)

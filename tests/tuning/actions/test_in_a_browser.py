@@ -15,7 +15,7 @@ def test_a_librarian_maps_a_spreadsheet_on_a_phone(page, live_server, as_owner, 
     with (tmp_path / "huge.csv").open("wb") as huge:
         huge.truncate(MAX_BYTES + 1)
     chooser.set_input_files(huge.name)
-    assert "That is more than" in chooser.evaluate("input => input.validationMessage")
+    assert "The upload is larger than" in chooser.evaluate("input => input.validationMessage")
 
     sheet = tmp_path / "sheet.csv"
     sheet.write_text("Zeile,Wort,Artikel\nMerkel besuchte Bonn.,Merkel,Angela Merkel\n")

@@ -98,7 +98,9 @@ def test_a_bad_file_gets_its_cause_and_leaves_nothing(as_owner, content):
 
 def test_too_much_is_refused_before_it_is_stored(as_owner, monkeypatch):
     monkeypatch.setattr(library, "MAX_BYTES", len(SHEET))
-    assert "That is more than" in upload(as_owner, SHEET, SHEET, names=["a.csv", "b.csv"]).text
+    assert (
+        "The upload is larger than" in upload(as_owner, SHEET, SHEET, names=["a.csv", "b.csv"]).text
+    )
     assert not Upload.objects.exists()
 
 

@@ -102,7 +102,7 @@ def test_it_waits_for_a_quota_and_pays_for_no_text_twice(
     used = server.endpoint.usage.get().calls
     endpoint = save_endpoint(server.endpoint, {"daily_quota": used + 5}, "a test")
     address = annotate(service, sheet())
-    assert "It goes on by itself" in as_owner.get(address).text
+    assert "It will continue automatically" in as_owner.get(address).text
     assert not lines(as_owner, address)
 
     with django_capture_on_commit_callbacks(execute=True):

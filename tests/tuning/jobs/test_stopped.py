@@ -84,4 +84,4 @@ def test_only_a_running_job_says_how_much_time_is_left(run, as_owner, status):
     Job.objects.update(status=status)
     page = as_owner.get(run.get_absolute_url()).text
     assert ("Time left" in page) == (status == "running")
-    assert page.count("It goes on") == (status == "waiting")
+    assert page.count("It will continue") == (status == "waiting")

@@ -161,7 +161,7 @@ def test_the_progress_box_and_its_buttons_are_the_owners_alone(job, as_owner, as
     page = f"/jobs/{job.pk}/"
     assert as_stranger.get(page).status_code == 404
     assert as_stranger.post(f"{page}cancel/").status_code == 404
-    assert "Waiting for its turn" in as_owner.get(page).text
+    assert "Waiting for other work" in as_owner.get(page).text
     as_owner.post(f"{page}cancel/")
     assert as_owner.get(page)["HX-Refresh"] == "true"
     assert as_stranger.post(f"{page}resume/").status_code == 404

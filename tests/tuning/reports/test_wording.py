@@ -15,11 +15,29 @@ def result():
 @pytest.mark.parametrize(
     ("numbers", "verdict", "first", "evidence", "advice"),
     [
-        ((0.49, 0.68, 0.17, 0.21), "better", "Use", "0.680 against 0.490", "unlikely to be chance"),
-        ((0.49, 0.494, 0.002, 0.006), "better", "Use", "0.494 against", "too small to notice"),
-        ((0.02, 0.08, 0.03, 0.09), "better", "Use", "the gain is 0.030", "That is low"),
-        ((0.5, 0.51, -0.02, 0.04), "no clear difference", "Keep", "(-0.020 to", "may be chance"),
-        ((0.5, 0.45, -0.07, -0.03), "worse", "Keep", "worse, by 0.030 to 0.070", ""),
+        (
+            (0.49, 0.68, 0.17, 0.21),
+            "better",
+            "Use",
+            "0.680, compared with 0.490",
+            "unlikely to be chance",
+        ),
+        (
+            (0.49, 0.494, 0.002, 0.006),
+            "better",
+            "Use",
+            "0.494, compared with",
+            "too small to notice",
+        ),
+        ((0.02, 0.08, 0.03, 0.09), "better", "Use", "likely between 0.030", "score is low"),
+        (
+            (0.5, 0.51, -0.02, 0.04),
+            "no clear difference",
+            "Keep",
+            "between -0.020 and",
+            "may be chance",
+        ),
+        ((0.5, 0.45, -0.07, -0.03), "worse", "Keep", "by between 0.030 and 0.070", ""),
     ],
 )
 def test_a_result_says_what_to_do_and_then_why(result, numbers, verdict, first, evidence, advice):

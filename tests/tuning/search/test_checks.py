@@ -23,7 +23,7 @@ MISTAKES = [Document(text, (Label(entity="Wrong", incorrect=True),)) for text in
         (Options(beta=0), "Beta"),
         (Options(beta=math.nan), "Beta"),
         (Options(reward_weight=1.1), "weight"),
-        (Options(two_class=True), "no label here is marked incorrect"),
+        (Options(two_class=True), "no label is marked incorrect"),
         (Options(genetics=Genetics(population=1)), "population"),
         (Options(genetics=Genetics(survivors=10**6)), "survivors"),
         (Options(genetics=Genetics(mutation_rate=2)), "mutation"),

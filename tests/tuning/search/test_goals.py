@@ -68,7 +68,7 @@ def test_a_target_out_of_reach_is_said_to_be_with_the_nearest():
     assert result.recommended.held_out.micro.recall == pytest.approx(0.9, abs=0.05)
     said = verdict("Toy", result)
     assert said.startswith("Your goal is out of reach.")
-    assert "The nearest recall on the tuning texts was" in said
+    assert "The highest recall reached on the tuning texts was" in said
 
 
 def test_a_few_lucky_annotations_do_not_pass_for_the_nearest_precision():

@@ -24,10 +24,10 @@ def scored(entity, score):
 
 def test_only_a_search_with_calls_and_texts_to_spare_says_that_it_stopped_early():
     right = scored("Right 0", 0.5)
-    assert "learnt what it can" in said(answering(12, right))
-    assert "learnt what it can" in said(toy.problem(12, [toy.THRESHOLD]), budget=20)
-    assert "used up its calls" in said(answering(200, right), budget=20)
-    assert "stood still" in said(answering(200, right), "paper")
+    assert "learned all that it can" in said(answering(12, right))
+    assert "learned all that it can" in said(toy.problem(12, [toy.THRESHOLD]), budget=20)
+    assert "used all the calls" in said(answering(200, right), budget=20)
+    assert "had not changed" in said(answering(200, right), "paper")
 
 
 def test_a_small_budget_is_named_as_the_cause_of_what_it_prevents():
@@ -61,8 +61,8 @@ def test_an_annotator_that_finds_nothing_is_pointed_out():
     ("options", "note"),
     [
         ({"genetics": Genetics(sample=50, generations=2)}, "Only the paper's search"),
-        ({"reward_weight": 0.9}, "weight had no effect"),
-        ({"reward_weight": 0.9, "variants": ("delta", "direct")}, "F-score picks the winner"),
+        ({"reward_weight": 0.9}, "reward had no effect"),
+        ({"reward_weight": 0.9, "variants": ("delta", "direct")}, "chosen by its F-score"),
         ({"two_class": True}, "Known mistakes had no effect"),
     ],
 )

@@ -43,7 +43,7 @@ def test_a_top_n_holds_for_the_whole_text_and_a_keyword_is_given_once():
 
 
 def test_a_text_that_is_refused_in_part_is_refused_whole():
-    with pytest.raises(pta.UserError, match="does not take this text"):
+    with pytest.raises(pta.UserError, match="cannot annotate this text"):
         pta.TunedAnnotator(Limited(names, offsets=True), {}).annotate([f"{TEXT} \a {TEXT}"])
 
 

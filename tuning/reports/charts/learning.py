@@ -17,9 +17,9 @@ def learning_curve(learning: Learning) -> Chart:
     }
     return Chart(
         title=f"{measure[0].upper()}{measure[1:]} against the number of labelled texts",
-        hint="Each point is scored on the same held-out texts.",
+        hint="Each point is scored on the same test texts.",
         x_title="Labelled texts that it learned from",
-        y_title=f"Held-out {measure}",
+        y_title=f"{measure[0].upper()}{measure[1:]} on the test texts",
         traces=[trace],
         header=["Texts", "F1", "Micro F1"],
         rows=[(point.texts, point.f1, point.micro_f1) for point in learning.curve],

@@ -1,4 +1,4 @@
-"""Precision against recall: what the filters can trade, and where the choice lies."""
+"""Precision against recall: the choices that the filters offer, and the one that was made."""
 
 from collections.abc import Sequence
 
@@ -20,8 +20,8 @@ def trade_off_chart(result: Result) -> Chart | None:
     for name, outcome, marker in tested:
         if scores := outcome.held_out.micro:
             point = scores.recall, scores.precision
-            traces.append(_trace(f"{name} (held-out texts)", [point], "markers", marker=marker))
-            rows.append((f"{name} (held-out texts)", *point))
+            traces.append(_trace(f"{name} (test texts)", [point], "markers", marker=marker))
+            rows.append((f"{name} (test texts)", *point))
     if target := result.target:
         level = target.level
         ends = (
@@ -34,7 +34,8 @@ def trade_off_chart(result: Result) -> Chart | None:
     return Chart(
         title="Precision against recall",
         hint="Keeping more annotations finds more labels, but more of the annotations are wrong. "
-        "The line shows the choices on the tuning texts, and the marks show the test.",
+        "The line shows what other settings score on the tuning texts. The marks show the scores "
+        "on the test texts.",
         x_title="Labels found (recall)",
         y_title="Annotations right (precision)",
         traces=traces,

@@ -34,18 +34,19 @@ class RunForm(forms.Form):
         help_text="Your texts, with the labels that you want for them.",
         error_messages={
             "required": "Choose the gold standard to tune on.",
-            "invalid_choice": "That gold standard is gone. Choose another.",
+            "invalid_choice": "That gold standard has been deleted. Choose another.",
         },
     )
     domain = forms.CharField(
         required=False,
         max_length=LONGEST_DOMAIN,
-        help_text="The kind of text, such as “news”. The best settings are saved under this name. "
-        "Leave it empty for the gold standard's own.",
+        help_text="The kind of text, such as “news”. The best settings are saved under this "
+        "name. Leave it empty to use the gold standard's domain.",
         widget=forms.TextInput({"list": "domains"}),
     )
     annotators = forms.MultipleChoiceField(
-        help_text="The programs to try. Each is tuned, and the result names the best.",
+        help_text="An annotator is a program that marks names, concepts or keywords in a text. "
+        "PTA tunes each one that you tick, and tells you which is best.",
         widget=forms.CheckboxSelectMultiple,
         error_messages={
             "required": "Choose at least one annotator.",
@@ -64,7 +65,7 @@ class RunForm(forms.Form):
         widget=forms.RadioSelect,
     )
     least = forms.FloatField(
-        label="The least that you accept, in per cent",
+        label="The lowest percentage that you accept",
         help_text="With 90, at least 90% of the annotations must be right, or at least 90% of the "
         "labels must be found. The result tells you if that is out of reach.",
         required=False,
@@ -79,8 +80,9 @@ class RunForm(forms.Form):
     )
     combined = forms.MultipleChoiceField(
         label="Annotators for the learner to combine",
-        help_text="The learner finds out which of them to trust for what, and the result shows "
-        "what each one adds. Each is asked at most once about a text, within the effort below.",
+        help_text="The learner is an annotator that learns from your labels. It finds out when "
+        "to trust each annotator that you tick here, and the result shows what each one adds. "
+        "Each text is sent to each of them at most once.",
         required=False,
         widget=forms.CheckboxSelectMultiple,
         error_messages={"invalid_choice": "One of these is no longer available to you."},
@@ -96,9 +98,10 @@ class RunForm(forms.Form):
         label="Start from my saved recommendation for this domain, where I have one",
     )
     variants = forms.MultipleChoiceField(
-        label="Fitness variants",
-        help_text="Gold standards are rarely complete. Each variant treats the annotations that "
-        "yours does not list in its own way. All share the same calls, so keep them if in doubt.",
+        label="Variants of the search",
+        help_text="A gold standard rarely lists every right annotation. Each variant is a search "
+        "that treats the extra annotations in its own way. More variants need no more calls, so "
+        "keep them all if you are unsure.",
         choices=[(name, explained(name.title(), aim)) for name, aim in VARIANTS.items()],
         initial=list(VARIANTS),
         widget=forms.CheckboxSelectMultiple,
@@ -107,7 +110,8 @@ class RunForm(forms.Form):
     paper_direct = forms.BooleanField(
         required=False,
         label="Add Direct to the paper's search",
-        help_text="Direct is not in the paper, whose search otherwise runs without it.",
+        help_text="The Direct variant is not part of the published method, so “The paper's "
+        "search” leaves it out unless you tick this.",
     )
     mode = forms.ChoiceField(
         label="An annotation matches a label when",
@@ -115,27 +119,34 @@ class RunForm(forms.Form):
         choices=[("", "(chosen to suit the gold standard)"), *MODES.items()],
     )
     whole_words = forms.BooleanField(
-        required=False, label="Widen to whole words first, so that “Albert” matches “Albert's”"
+        required=False,
+        label="Extend annotations and labels to whole words first, so that “Albert” matches "
+        "“Albert's”",
     )
     beta = forms.FloatField(
         label="Weight of recall (β)",
         initial=USUAL.beta,
-        help_text="2 prefers finding more; 0.5 prefers fewer mistakes.",
+        help_text="Use 2 to favour finding more labels, or 0.5 to favour fewer wrong annotations.",
     )
     reward_weight = forms.FloatField(
         label="Weight of the reward (δc)",
         initial=USUAL.reward_weight,
-        help_text="0 to 1. The penalty weighs the rest.",
+        help_text="From 0 to 1: how much right annotations count. The penalty for wrong ones "
+        "gets the rest of the weight.",
     )
     two_class = forms.NullBooleanField(
         label="Penalise only known mistakes",
         required=False,
-        help_text="Needs labels marked incorrect.",
+        help_text="Known mistakes are annotations that your gold standard marks as incorrect.",
         widget=forms.Select(
             choices=[("", "When enough are known"), ("true", "Yes"), ("false", "No")]
         ),
     )
-    seed = forms.IntegerField(initial=USUAL.seed, help_text="The same seed gives the same result.")
+    seed = forms.IntegerField(
+        initial=USUAL.seed,
+        help_text="Any whole number. It fixes the random choices, so the same seed gives the "
+        "same result.",
+    )
 
     def __init__(self, user: User, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
@@ -204,7 +215,7 @@ class RunForm(forms.Form):
         return least
 
     def options(self, effort: str) -> Options:
-        """As far as the form has been filled in well."""
+        """From the fields that are valid. The others keep their defaults."""
         given = getattr(self, "cleaned_data", {})
         preset: Preset = "paper" if effort == PAPER else "default"
         ticked = tuple(given.get("variants", VARIANTS))

@@ -51,7 +51,7 @@ def test_one_launch_takes_several_annotators_in_one_mode(as_owner, gold, output)
         ({"variants": []}, "Choose at least one variant"),
         ({"beta": -1}, "Beta is -1"),
         ({"replaced": 99}, "texts replaced is 99"),
-        ({"two_class": "true"}, "no label here is marked incorrect"),
+        ({"two_class": "true"}, "no label is marked incorrect"),
         ({"annotators": ["rake"], "mode": "span"}, "RAKE gives no"),
     ],
 )
@@ -80,7 +80,7 @@ def test_gold_standards_of_one_name_show_when_they_were_added(as_owner, owner, g
 def test_nobody_can_run_on_anothers_texts(as_owner, stranger, gold):
     theirs = name_gold(stranger)
     response = as_owner.post(reverse("run-new"), filled(as_owner, gold=theirs.pk))
-    assert "That gold standard is gone" in response.text
+    assert "That gold standard has been deleted" in response.text
     assert not Run.objects.exists()
 
 
