@@ -10,7 +10,8 @@ from tuning.search.learned import Learning
 def print_learning(learning: Learning | None) -> None:
     if learning and learning.combination:
         click.echo()
-        print_table(*source_table(learning))
+        table = source_table(learning.combination)
+        print_table(table.header, table.shown)
     if learning and (advice := more_labels(learning)):
         click.echo()
         rows = [[f"{one.texts:,}", one.f1, one.micro_f1] for one in learning.curve]

@@ -11,6 +11,7 @@ PARAMETER = re.compile(r"<(\w+):(\w+)>")
 PUBLIC = {
     *("login", "sign-up", "join", "password-reset", "healthz", "plotly"),
     *("shared-run", "shared-comparison", "shared-comparison-table", "shared-mistakes"),
+    "shared-run-table",
     *("openapi-json", "openapi-view", "api-root"),
 }
 

@@ -1,5 +1,6 @@
 """What a result says of an annotator that learns, the same on pages and in the terminal."""
 
+from tuning.reports.table import Cell, Shown, Table
 from tuning.search.learned import Combination, CurvePoint, Learning, Single, Source
 from tuning.search.result import Result
 
@@ -69,22 +70,19 @@ def more_labels(learning: Learning) -> str:
     return f"{change}, so labelling more texts is likely to help."
 
 
-def source_table(learning: Learning) -> tuple[list[str], list[list[str]]]:
-    """Its header and rows, for a result that has a combination."""
-    assert learning.combination
-    found = learning.combination
-    rows = [["Learner, with these annotators", f"{found.f1:.3f}", f"{found.micro_f1:.3f}", "", ""]]
+def source_table(found: Combination) -> Table:
+    hint = (
+        "F1 and micro F1 are from the same held-out texts. Each single annotator has its "
+        "thresholds tuned too, and its other settings at their defaults. “Adds” is how much micro "
+        "F1 the learner loses on the tuning texts without that annotator."
+    )
+    rows: list[list[Cell]] = [["Learner, with these annotators", found.f1, found.micro_f1, "", ""]]
     rows += [
-        [
-            f"{one.name} alone",
-            f"{one.f1:.3f}",
-            f"{one.micro_f1:.3f}",
-            f"{one.adds:+z.3f}",
-            _use(one),
-        ]
+        [f"{one.name} alone", one.f1, one.micro_f1, Shown(f"{one.adds:+z.3f}", one.adds), _use(one)]
         for one in found.sources
     ]
-    return ["Annotator", "F1", "Micro F1", "Adds", "Advice"], rows
+    header = ["Annotator", "F1", "Micro F1", "Adds", "Advice"]
+    return Table("sources", "What each annotator adds", hint, header, rows, "numbers")
 
 
 def _use(source: Source) -> str:

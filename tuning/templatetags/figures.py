@@ -1,7 +1,5 @@
 """Filters and tags that every template has."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from html import escape
 from urllib.parse import urlsplit
 
 from django.template import Library
@@ -11,11 +9,13 @@ from django.utils.safestring import SafeString
 from annotators.core.english import counted
 from annotators.knowledge.entities import entity_name
 from tuning.reports.wording import changes_line, settings_line
+from tuning.views.cells import table_cells
 
 register = Library()
 register.filter("entity", entity_name)
 register.filter("settings", settings_line)
 register.filter("changes", changes_line)
+register.filter(table_cells)
 
 
 @register.simple_block_tag
@@ -47,22 +47,6 @@ def figure(value: object) -> object:
     if value is None:
         return "–"
     return f"{value:.3f}".replace("-0.000", "0.000") if isinstance(value, float) else value
-
-
-@register.filter
-def table_rows(rows: Iterable[Sequence[object]]) -> SafeString:
-    """A template's loop over a chart's numbers took most of the time of a live page."""
-    lines = []
-    for row in rows:
-        heading, *cells = (escape(str(figure(cell))) for cell in row)
-        lines.append(f'<tr><th scope="row">{heading}</th><td>{"</td><td>".join(cells)}</td></tr>')
-    return SafeString("".join(lines))
-
-
-@register.filter
-def pairs(mapping: Mapping[str, object]) -> list[tuple[str, object]]:
-    """For keys that users chose: in a template, `.items` would find a key named "items" first."""
-    return list(mapping.items())
 
 
 @register.filter

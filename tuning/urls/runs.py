@@ -3,6 +3,8 @@ from django.urls import path
 from tuning.views import plotly
 from tuning.views.runs import recommendations, showing, starting, trying
 
+_TABLE = "tables/<slug:key>.<slug:form>"
+
 urlpatterns = [
     path("", showing.home, name="home"),
     path("runs/new/", starting.new, name="run-new"),
@@ -10,10 +12,12 @@ urlpatterns = [
     path("runs/sample/", starting.sample, name="run-sample"),
     path("runs/<int:run_id>/", showing.run, name="run"),
     path("runs/<int:run_id>/report/", showing.report, name="run-report"),
+    path("runs/<int:run_id>/" + _TABLE, showing.table, name="run-table"),
     path("runs/<int:run_id>/share/", showing.share, name="run-share"),
     path("runs/<int:run_id>/delete/", showing.delete, name="run-delete"),
     path("tunings/<int:tuning_id>/live/", showing.live, name="tuning-live"),
     path("shared/runs/<slug:token>/", showing.shared, name="shared-run"),
+    path("shared/runs/<slug:token>/" + _TABLE, showing.shared_table, name="shared-run-table"),
     path("recommendations/", recommendations.overview, name="recommendations"),
     path("recommendations/<int:entry_id>/", recommendations.detail, name="recommendation"),
     path(

@@ -18,7 +18,6 @@ from tuning.models.recommendation import Recommendation
 from tuning.models.review import Review
 from tuning.queueing import queue
 from tuning.queueing.mending import resume_paused
-from tuning.reports.comparison.table import Table
 from tuning.search.options import Options
 
 USUAL = {"texts": 500, "budget": 500, "seed": 0}
@@ -66,12 +65,6 @@ def test_tables_download_with_names_as_text(comparison, as_owner):
     latex = as_owner.get(address + "pairs.tex").text
     assert r"=\textless{}b\textgreater{}poor\textless{}/b\textgreater{} \& 100\% & " in latex
     assert as_owner.get(address + "nothing.csv").status_code == 404
-
-
-def test_latex_obeys_no_command_in_a_name():
-    latex = Table("key", "a}b", "", ["x"], [["[1] \\input{f}\n\n$_^"]]).latex()
-    assert r"\caption{a\}b. }" in latex
-    assert r"{[}1{]} \textbackslash{}input\{f\}  \$\_\textasciicircum{} \\" in latex
 
 
 def test_a_link_shows_no_text_unless_allowed_and_can_be_revoked(comparison, as_owner, as_stranger):

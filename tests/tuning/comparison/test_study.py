@@ -16,6 +16,7 @@ from tuning.gold.dataset import Dataset
 from tuning.gold.document import Document, Label
 from tuning.gold.read import read
 from tuning.reports.comparison import sentences, tables
+from tuning.reports.latex import latex
 from tuning.scoring.groups import traces
 from tuning.search.split import split_texts
 from tuning.workflows import compare as workflow
@@ -247,9 +248,7 @@ def test_an_annotator_that_says_nothing_comes_last_and_breaks_no_table():
     assert findings.mode == "mention"
     assert sentences.verdict(findings).startswith("good is ahead")
     assert findings.golds[0].steps["full"].micro["precision"][1].value is None
-    assert not any(
-        "nan" in t.csv().split(",") or not t.latex() for t in tables.all_tables(findings)
-    )
+    assert not any("nan" in t.csv().split(",") or not latex(t) for t in tables.all_tables(findings))
 
 
 def test_the_curve_of_wat_on_kore50_passes_by_its_published_score(shared):

@@ -12,6 +12,7 @@ from annotators.local.rake import Rake
 from pta_site.cli.commands.evaluate import command
 from tuning.gold.document import Document, Label
 from tuning.gold.profile import profile
+from tuning.reports.run_tables import types_table
 from tuning.scoring.counts import count
 from tuning.scoring.modes import Matching, choose_matching
 from tuning.scoring.pairing import verdicts
@@ -68,7 +69,7 @@ def test_the_command_prints_a_row_for_each_type(evaluate):
 def test_the_page_shows_a_row_for_each_type():
     types = {"items": TypeCounts(1, 0, 1), "<b>": TypeCounts(0, 2, 0)}
 
-    page = render_to_string("parts/types.html", {"types": types})
+    page = render_to_string("parts/table.html", {"table": types_table(types)})
 
     assert "items</th><td>1</td><td>0</td><td>1</td><td>1.000</td><td>0.500</td>" in page
     assert "&lt;b&gt;" in page

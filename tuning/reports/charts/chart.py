@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from html import escape
 from typing import Any
+
+from tuning.reports.table import Cell, Table
 
 Trace = dict[str, Any]
 
@@ -18,7 +21,7 @@ class Chart:
     y_title: str
     traces: list[Trace]
     header: Sequence[str]
-    rows: Sequence[Sequence[object]]
+    rows: Sequence[Sequence[Cell]]
     hint: str = ""
     layout: dict[str, Any] = field(default_factory=dict)
 
@@ -29,6 +32,12 @@ class Chart:
             for axis, title in (("xaxis", self.x_title), ("yaxis", self.y_title))
         }
         return {"data": self.traces, "layout": self.layout | axes}
+
+    @property
+    def table(self) -> Table:
+        # Two charts of a page can have one title.
+        key = blake2b(repr((self.title, self.rows)).encode(), digest_size=6).hexdigest()
+        return Table(f"chart-{key}", self.title, "", self.header, self.rows, "numbers")
 
 
 def label(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tuning.comparison.findings import STEPS, Findings, GoldFindings, Place, Ranking, StepName
 from tuning.reports.charts.chart import PALETTE, Chart, Trace, label
+from tuning.reports.table import Cell
 
 SYMBOLS = ("circle", "square", "triangle-up", "cross")
 KINDS = {"default": ("", "solid"), "tuned": ("star", "dash"), "saved": ("diamond", "dot")}
@@ -76,7 +77,7 @@ def curve_chart(findings: Findings, gold: GoldFindings) -> Chart:
     micro = gold.steps[findings.main].micro
     precise, complete = ({p.name: p for p in micro[m]} for m in ("precision", "recall"))
     traces: list[Trace] = []
-    rows: list[Sequence[object]] = []
+    rows: list[Sequence[Cell]] = []
     for name, look in _looks(findings).items():
         recall, precision = complete[name], precise[name]
         rows.append((name, "as compared", recall.value, precision.value))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from tuning.reports.charts.chart import PALETTE, Chart, Trace
+from tuning.reports.table import Cell
 from tuning.search.options import VARIANTS
 from tuning.search.result import Generation, Outcome
 
@@ -53,7 +54,7 @@ def _by_generation(
     generations: Mapping[str, Sequence[Generation]], measure: str, title: str, hint: str
 ) -> Chart:
     traces: list[Trace] = []
-    rows: list[Sequence[object]] = []
+    rows: list[Sequence[Cell]] = []
     for variant, history in generations.items():
         numbers = range(1, len(history) + 1)
         best = [getattr(one, f"best_{measure}") for one in history]
@@ -79,7 +80,8 @@ def _by_generation(
 
 def _sorted_curve(outcomes: Mapping[str, Outcome], measure: str, title: str) -> Chart:
     shares = (10, 25, 50, 75, 90)
-    traces, rows = [], []
+    traces = []
+    rows: list[Sequence[Cell]] = []
     for name, outcome in outcomes.items():
         scores = outcome.curves[measure]
         # A step curve needs only the places where it rises, and its end.

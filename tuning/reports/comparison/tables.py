@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 from annotators.core.annotator import TASKS
 from annotators.core.parameters import typed
 from tuning.comparison.findings import STEPS, Findings, GoldFindings, Place, Ranking, StepName
-from tuning.reports.comparison.table import Cell, Table
+from tuning.reports.table import Cell, Table
 from tuning.scoring.modes import MODES
 
 MEASURES = {"f1": "F1", "precision": "Precision", "recall": "Recall"}

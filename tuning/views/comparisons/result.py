@@ -12,8 +12,9 @@ from django.views.decorators.http import require_GET, require_POST
 from tuning.models.comparison import Comparison
 from tuning.reports.charts.comparison import curve_chart, interval_chart, rank_chart
 from tuning.reports.comparison import sentences, tables
-from tuning.views.report import attachment, download_report
+from tuning.views.report import download_report
 from tuning.views.sharing import change_sharing
+from tuning.views.tables import download_table
 
 
 @require_GET
@@ -131,11 +132,10 @@ def _layout(comparison: Comparison, links: dict[int, dict[str, str]]) -> dict[st
 
 
 def _download(comparison: Comparison, key: str, form: str) -> HttpResponse:
-    every = tables.all_tables(comparison.findings) if comparison.findings else []
-    found = next((one for one in every if one.key == key), None)
-    if not found or form not in ("csv", "tex"):
+    if not comparison.findings:
         raise Http404
-    text, kind = (found.csv(), "text/csv") if form == "csv" else (found.latex(), "text/x-tex")
-    return HttpResponse(
-        text, f"{kind}; charset=utf-8", headers=attachment(f"comparison-{key}", form)
-    )
+    layout = _layout(comparison, {})
+    charts = [layout["ranking_chart"], *layout["rank_charts"]]
+    charts += [part[chart] for part in layout["parts"] for chart in ("intervals", "curves")]
+    every = [*tables.all_tables(comparison.findings), *(chart.table for chart in charts)]
+    return download_table(every, key, form)

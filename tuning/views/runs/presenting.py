@@ -3,53 +3,24 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from django.utils.text import capfirst
-
-from annotators.core.parameters import Parameter, Settings, defaults
 from tuning.actions.costs import cost
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Tuning
-from tuning.reports import answer, learning, wording
+from tuning.reports import answer, learning, run_tables, wording
 from tuning.reports.charts.chart import Chart
 from tuning.reports.charts.learning import learning_curve
 from tuning.reports.charts.trade_off import trade_off_chart
 from tuning.reports.charts.tuning import COLOURS, calls_chart, generation_charts, sorted_curves
+from tuning.reports.table import Table
 from tuning.search.budget import estimate_calls
-from tuning.search.goal import MACRO
 from tuning.search.options import VARIANTS
-from tuning.search.result import Outcome, Result, Standing
+from tuning.search.result import Result
 
 
-class Setting(NamedTuple):
-    parameter: Parameter
-    # For each column, the value and whether it is one to enter in place of the default.
-    values: list[tuple[str, bool]]
-
-
-class SettingsTable(NamedTuple):
-    columns: list[str]
-    rows: list[Setting]
-
-
-class Column(NamedTuple):
+class Variant(NamedTuple):
     name: str
     colour: str
     aim: str
-    # For each measure of the summary: "best", "worst", "close", "close worst" or "".
-    marks: list[str]
-
-
-def settings_table(
-    parameters: tuple[Parameter, ...], others: dict[str, Settings], advised: str
-) -> SettingsTable:
-    """The default, and the others under their names. `advised` names the column to use."""
-    columns = {"Default": defaults(parameters), **others}
-    rows = []
-    for one in parameters:
-        values = {name: settings.get(one.name, one.default) for name, settings in columns.items()}
-        cells = [(one.shown(v), n == advised and v != one.default) for n, v in values.items()]
-        rows.append(Setting(one, cells))
-    return SettingsTable(list(columns), rows)
 
 
 class Live:
@@ -87,15 +58,18 @@ class Live:
 
 
 class Finished:
-    summary_titles = tuple(wording.SUMMARY.values())
-
     def __init__(
-        self, tuning: Tuning, result: Result, number: int, current: list[Recommendation]
+        self,
+        tuning: Tuning,
+        result: Result,
+        number: int,
+        current: list[Recommendation],
+        downloads: str,
     ) -> None:
-        """`current` are the domain's recommendations today."""
-        self._current = current
+        """`current` are the domain's recommendations today, and `downloads` its tables' address."""
+        self._current, self.downloads = current, downloads
         self.tuning, self.result, self.number = tuning, result, number
-        self.outcomes: dict[str, Outcome] = {"default": result.default, **result.variants}
+        self.outcomes = run_tables.outcomes_of(result)
         self.decision, self.found_name = result.decision, wording.found_name(result)
 
     @property
@@ -117,25 +91,6 @@ class Finished:
     @property
     def advice(self) -> str:
         return wording.advice(self.result)
-
-    @property
-    def scores(self) -> list[wording.MeasureRow]:
-        """By default, and with the settings found where those are others."""
-        gain, shown = self.result.gain, 2 if self.found_name else 1
-        outcomes = (self.result.default.held_out, self.result.recommended.held_out)
-        both = [one if self.result.goal == MACRO else one.micro or one for one in outcomes]
-        meaning = "Precision and recall in one score, from 0 to 1"
-        if gain.measure == "fitness":
-            meaning = "From −1 to 1: it rewards annotations that are not known mistakes"
-        rows = [(capfirst(gain.measure) or "", meaning, [gain.default, gain.recommended])]
-        if self.result.target:
-            rows = []
-        if gain.measure != "fitness":
-            rows += [
-                ("Precision", "How much of what it marks is a label", [m.precision for m in both]),
-                ("Recall", "How many of the labels it finds", [m.recall for m in both]),
-            ]
-        return [wording.MeasureRow(name, hint, values[:shown]) for name, hint, values in rows]
 
     @property
     def cost(self) -> str:
@@ -163,35 +118,47 @@ class Finished:
         calls = self.result.calls
         return max(calls.search + calls.held_out - self.tuning.calls_paid, 0)
 
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        """All but those of the charts, by key."""
+        result = self.result
+        tables = [
+            run_tables.scores_table(result),
+            self.settings,
+            run_tables.standings_table(result),
+            run_tables.measures_table(result, self.tuning.run.options.beta),
+        ]
+        if result.types:
+            tables.append(run_tables.types_table(result.types))
+        if result.learning and result.learning.combination:
+            tables.append(learning.source_table(result.learning.combination))
+        return {table.key: table for table in tables}
+
     @property
-    def settings(self) -> SettingsTable:
+    def all_tables(self) -> list[Table]:
+        charts = [self.trade_off, self.learning_curve, self.calls_chart]
+        charts += [*self.curves, *self.search_charts]
+        return [*self.tables.values(), *(chart.table for chart in charts if chart)]
+
+    @property
+    def about(self) -> str:
+        return f"{self.tuning.title} on {self.tuning.run.gold}"
+
+    @property
+    def settings(self) -> Table:
         others = {self.found_name: self.result.recommended.parameters} if self.found_name else {}
         advised = "Recommended" if self.decision.action == "use" else "Default"
         if self.decision.action == "keep current":
             advised = "Current"
             others = {advised: self.decision.parameters} | others
-        return settings_table(self.tuning.parameters, others, advised)
+        return run_tables.settings_table(self.tuning.parameters, others, advised)
 
-    @cached_property
-    def columns(self) -> list[Column]:
-        standings = [self.result.summary[measure] for measure in wording.SUMMARY]
+    @property
+    def variants(self) -> list[Variant]:
         return [
-            Column(
-                name,
-                COLOURS[name],
-                VARIANTS.get(name, "The annotator as it comes"),
-                [_mark(name, standing) for standing in standings],
-            )
+            Variant(name, COLOURS[name], VARIANTS.get(name, "The annotator as it comes"))
             for name in self.outcomes
         ]
-
-    @property
-    def parameter_rows(self) -> list[tuple[str, list[str]]]:
-        return wording.parameter_rows(self.outcomes)
-
-    @property
-    def measure_rows(self) -> list[wording.MeasureRow]:
-        return wording.measure_rows(self.outcomes, self.tuning.run.options.beta)
 
     @property
     def curves(self) -> list[Chart]:
@@ -210,14 +177,5 @@ class Finished:
         return learning_curve(self.result.learning) if self.result.learning else None
 
     @property
-    def sources(self) -> tuple[list[str], list[list[str]]] | None:
-        return learning.source_table(self.result.learning) if self.result.learning else None
-
-    @property
     def calls_chart(self) -> Chart:
         return calls_chart(self.result.f1_by_calls)
-
-
-def _mark(name: str, standing: Standing) -> str:
-    kinds = {"best": standing.best, "close": standing.close, "worst": standing.worst}
-    return " ".join(kind for kind, names in kinds.items() if name in names)

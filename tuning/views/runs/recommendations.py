@@ -12,9 +12,9 @@ from annotators.models import Endpoint
 from tuning.actions import recommending
 from tuning.actions.best import best_among, make_best
 from tuning.models.recommendation import Recommendation
+from tuning.reports.run_tables import settings_table
 from tuning.views.navigation import UserRequest
 from tuning.views.report import attachment
-from tuning.views.runs.presenting import settings_table
 
 
 @require_GET

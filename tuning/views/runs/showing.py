@@ -20,9 +20,10 @@ from tuning.models.run import Run, Tuning
 from tuning.scoring.modes import MODES
 from tuning.views.navigation import UserRequest
 from tuning.views.report import download_report
-from tuning.views.runs.answering import lead_of
+from tuning.views.runs.answering import lead_of, overview_table
 from tuning.views.runs.presenting import Finished, Live
 from tuning.views.sharing import change_sharing
+from tuning.views.tables import download_table
 
 RUNS_A_PAGE = 15
 
@@ -44,7 +45,7 @@ def home(request: UserRequest) -> HttpResponse:
 @require_GET
 def run(request: UserRequest, run_id: int) -> HttpResponse:
     found = get_object_or_404(_own(request), pk=run_id)
-    return render(request, "runs/run.html", _page(found) | {"own": True})
+    return render(request, "runs/run.html", _page(found, f"{request.path}tables/") | {"own": True})
 
 
 @require_GET
@@ -58,14 +59,25 @@ def live(request: UserRequest, tuning_id: int) -> HttpResponse:
         return HttpResponseClientRefresh()
     part = Live(tuning)
     stale = request.GET.get("points") != str(part.points)
-    return render(request, "runs/progress.html", {"part": part, "send_charts": stale})
+    context = {"part": part, "send_charts": stale, "about": tuning.title}
+    return render(request, "runs/progress.html", context)
 
 
 @login_not_required
 @require_GET
 def shared(request: HttpRequest, token: str) -> HttpResponse:
-    found = get_object_or_404(Run.objects.select_related("gold"), share_token=token)
-    return render(request, "runs/run.html", _page(found))
+    return render(request, "runs/run.html", _page(_shared(token), f"{request.path}tables/"))
+
+
+@require_GET
+def table(request: UserRequest, run_id: int, key: str, form: str) -> HttpResponse:
+    return _download(get_object_or_404(_own(request), pk=run_id), key, form)
+
+
+@login_not_required
+@require_GET
+def shared_table(request: HttpRequest, token: str, key: str, form: str) -> HttpResponse:
+    return _download(_shared(token), key, form)
 
 
 @require_GET
@@ -91,21 +103,40 @@ def _own(request: UserRequest) -> QuerySet[Run]:
     return Run.objects.filter(owner=request.user).select_related("gold")
 
 
-def _page(run: Run) -> dict[str, Any]:
+def _shared(token: str) -> Run:
+    return get_object_or_404(Run.objects.select_related("gold"), share_token=token)
+
+
+def _download(run: Run, key: str, form: str) -> HttpResponse:
+    """The key of an annotator's table begins with the id of its tuning."""
+    page = _page(run)
+    tuning_id, _, own_key = key.partition("-")
+    for part in page["finished"]:
+        if str(part.tuning.pk) == tuning_id:
+            return download_table(part.all_tables, own_key, form, part.about)
+    return download_table(filter(None, [page["overview"]]), key, form, str(run.gold))
+
+
+def _page(run: Run, downloads: str = "") -> dict[str, Any]:
+    """`downloads` is the address of its tables' files."""
     tunings = run.tunings.select_related("job", "endpoint", "recommendation")
     tunings = tunings.defer("inherited", "rival", "recommendation__shaped_by")
     tunings = tunings.prefetch_related("reviews")
     done = [(tuning, tuning.result) for tuning in tunings if tuning.result]
     current = list(current_in(run.owner_id, run.domain))
     finished = [
-        Finished(tuning, result, number, current) for number, (tuning, result) in enumerate(done, 1)
+        Finished(tuning, result, number, current, downloads and f"{downloads}{tuning.pk}-")
+        for number, (tuning, result) in enumerate(done, 1)
     ]
     lead = lead_of(run, finished)
+    ranked = lead.ranked if lead else finished
     return {
         "run": run,
+        "downloads": downloads,
         "lead": lead,
         "domains_best": best_among(current),
         "match_rule": MODES[run.matching.mode],
-        "finished": lead.ranked if lead else finished,
+        "finished": ranked,
+        "overview": overview_table(ranked, lead) if len(ranked) > 1 else None,
         "unfinished": [Live(tuning) for tuning in tunings if not tuning.result],
     }

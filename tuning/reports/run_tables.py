@@ -1,0 +1,117 @@
+"""The tables of a tuning's result."""
+
+from collections.abc import Mapping, Sequence
+
+from annotators.core.parameters import Parameter, Settings, Value, defaults, typed
+from tuning.reports import wording
+from tuning.reports.charts.tuning import COLOURS
+from tuning.reports.table import Cell, Shown, Table, shown
+from tuning.scoring.types import TypeCounts
+from tuning.search.goal import MACRO
+from tuning.search.result import Outcome, Result
+
+
+def outcomes_of(result: Result) -> dict[str, Outcome]:
+    return {"default": result.default, **result.variants}
+
+
+def scores_table(result: Result) -> Table:
+    """By default, and with the settings found where those are others."""
+    gain = result.gain
+    outcomes = (result.default.held_out, result.recommended.held_out)
+    both = [one if result.goal == MACRO else one.micro or one for one in outcomes]
+    meaning = "Precision and recall in one score, from 0 to 1"
+    if gain.measure == "fitness":
+        meaning = "From −1 to 1: it rewards annotations that are not known mistakes"
+    scores = [(_capital(gain.measure), meaning, [gain.default, gain.recommended])]
+    if result.target:
+        scores = []
+    if gain.measure != "fitness":
+        scores += [
+            ("Precision", "How much of what it marks is a label", [m.precision for m in both]),
+            ("Recall", "How many of the labels it finds", [m.recall for m in both]),
+        ]
+    bars = {"Default": "bar"}
+    if found := wording.found_name(result):
+        bars[found] = "bar tuned" if result.decision.action == "use" else "bar"
+    rows = [
+        [
+            Shown(name, hint=hint),
+            *(shown(v)._replace(bar=bar) for v, bar in zip(values, bars.values(), strict=False)),
+        ]
+        for name, hint, values in scores
+    ]
+    return Table("scores", "Scores", "", ["Score", *bars], rows, "numbers paired")
+
+
+def settings_table(
+    parameters: Sequence[Parameter], others: Mapping[str, Settings], advised: str
+) -> Table:
+    """The default, and the others under their names. `advised` names the column to use."""
+    columns = {"Default": defaults(parameters), **others}
+    rows = []
+    for one in parameters:
+        row = [Shown(one.name, hint=one.label, code=True)]
+        for name, settings in columns.items():
+            value = settings.get(one.name, one.default)
+            tone = "info" if name == advised and value != one.default else ""
+            row.append(_setting(value, one.shown(value))._replace(tone=tone))
+        rows.append(row)
+    return Table("settings", "Settings", "", ["Setting", *columns], rows, "numbers paired")
+
+
+def types_table(types: Mapping[str, TypeCounts]) -> Table:
+    hint = (
+        "Counts are summed over the texts. An annotation with the wrong type is unmatched under "
+        "its own type, and its label is missed."
+    )
+    header = ["Type", "Matched", "Unmatched", "Missed", "Precision", "Recall", "F1"]
+    rows: list[list[Cell]] = [
+        [name, one.tp, one.fp, one.fn, one.scores.precision, one.scores.recall, one.scores.f1]
+        for name, one in types.items()
+    ]
+    return Table("types", "Scores for each type", hint, header, rows)
+
+
+def standings_table(result: Result) -> Table:
+    """The paper's Table 9, with the overall row first."""
+    hint = (
+        "“Unmatched” annotations match no label, and an “empty” text has no match. A variant that "
+        "“may be as good” is behind the best by so little that the difference may be chance."
+    )
+    rows = []
+    for measure in sorted(wording.SUMMARY, key=lambda measure: measure != "overall"):
+        one = result.summary[measure]
+        best, close, worst = (
+            ", ".join(map(_capital, names)) or "–" for names in (one.best, one.close, one.worst)
+        )
+        rows.append([Shown(wording.SUMMARY[measure]), Shown(best), Shown(close), Shown(worst)])
+    header = ["Measure", "Best (+)", "May be as good", "Worst (−)"]
+    return Table("standings", "Best and worst", hint, header, rows, "stacked labelled")
+
+
+def measures_table(result: Result, beta: float) -> Table:
+    """The paper's Tables 5 to 8."""
+    outcomes = outcomes_of(result)
+    rows: list[list[Cell]] = []
+    for name in result.default.parameters:
+        values = [one.parameters[name] for one in outcomes.values()]
+        rows.append([Shown(name, code=True), *(_setting(v, typed(v)) for v in values)])
+    rows += [
+        [Shown(row.name, hint=row.meaning), *row.values]
+        for row in wording.measure_rows(outcomes, beta)
+    ]
+    header = [Shown("Setting or measure")]
+    header += [Shown(_capital(name), colour=COLOURS[name]) for name in outcomes]
+    return Table("measures", "Measures on the held-out texts", "", header, rows)
+
+
+def _setting(value: Value, text: str) -> Shown:
+    """A spreadsheet gets a number as a number, unless it stands for a name."""
+    if isinstance(value, bool | str) or text != typed(value):
+        return Shown(text)
+    return Shown(text, value)
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
