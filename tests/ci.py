@@ -3,6 +3,18 @@
 import pytest
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+# These take long, and the queries that they make are made by quicker tests too.
+ON_ONE_DATABASE = (
+    "[chromium",
+    "test_contract.py",
+    "test_real_annif.py",
+    "scoring/test_published.py",
+    "judging/test_round_trip.py",
+    "mistakes/test_long_texts.py",
+    "test_no_query_count_grows_with_the_data",
+    "test_nobody_sees_or_changes_what_is_anothers",
+    "test_only_a_fit_on_all_its_texts_replaces_the_current_one",
+)
 
 
 def pytest_addoption(parser):
@@ -11,11 +23,12 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--database-only"):
-        items[:] = [
-            item
-            for item in items
-            if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames)
-        ]
+        items[:] = filter(_depends_on_the_database, items)
+
+
+def _depends_on_the_database(item):
+    uses_one = item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames)
+    return uses_one and not any(part in item.nodeid for part in ON_ONE_DATABASE)
 
 
 @pytest.hookimpl(wrapper=True)
