@@ -60,12 +60,12 @@ def paired(system: str, outputs: Sequence[Held], gold_name: str, gold: Held) -> 
             answered |= held
         elif any(likeness[one] == likeness[place] for one in taken):
             raise DeadEnd(
-                f"Several outputs of {system} hold the same texts of “{gold_name}”. Group the "
+                f"Several outputs of {system} contain the same texts of “{gold_name}”. Group the "
                 "outputs so that each annotator has one for each gold standard."
             )
     if not taken:
         raise DeadEnd(
-            f"No output of {system} holds a text of “{gold_name}”. Add that output, or group it "
-            f"with those of {system}, or compare without this annotator or this gold standard."
+            f"No output of {system} contains a text of “{gold_name}”. Add that output, or group "
+            f"it with those of {system}, or compare without this annotator or this gold standard."
         )
     return taken

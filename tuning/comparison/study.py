@@ -71,7 +71,9 @@ class Study:
             self._save()
         contest.choose_texts(tuned)
         for task, entrant in enumerate(self.plan.entrants, len(tuned)):
-            contest.ask(entrant, partial(self._report, f"Asking {entrant.name} about {name}", task))
+            contest.ask(
+                entrant, partial(self._report, f"Annotating {name} with {entrant.name}", task)
+            )
         last = len(tuned) + len(self.plan.entrants)
         done = contest.score(partial(self._report, f"Scoring on {name}", last))
         self.watcher.scored(len(self.state.done), contest)

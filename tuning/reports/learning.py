@@ -1,5 +1,6 @@
 """What a result says of an annotator that learns, the same on pages and in the terminal."""
 
+from annotators.core.english import counted
 from tuning.reports.table import Cell, Shown, Table
 from tuning.search.learned import Combination, CurvePoint, Learning, Single, Source
 from tuning.search.result import Result
@@ -23,7 +24,7 @@ def reasons(title: str, result: Result) -> list[str]:
         f"{title} scores {gain.measure} {gain.recommended:.3f} on texts that it had not "
         "learned from.",
         _against_singles(result.learning),
-        f"The new annotator has learned from {result.learning.texts:,} texts.",
+        f"The new annotator has learned from {counted(result.learning.texts, 'text')}.",
     ]
     return list(filter(None, sentences))
 
@@ -36,34 +37,41 @@ def _against_singles(learning: Learning) -> str:
         [used] = [one.name for one in found.sources if one.used]
         return (
             f"On the tuning texts, no combination did better than {used} alone, so only its "
-            "annotations are passed on."
+            "annotations are used."
         )
     [alone] = [one for one in found.sources if one.name == single.name]
     subject = f"The best single annotator, {single.name},"
     if (alone.f1, alone.micro_f1) != (single.f1, single.micro_f1):
-        subject = "The best single annotator differed between repeats. Taking each repeat's best"
+        subject = (
+            "The test was repeated, and the best single annotator was not always the same one. "
+            "On average, the best one"
+        )
     sentence = f"{subject} scores {score(learning, single):.3f}"
     if not found.lead:
         return f"{sentence}."
     low, high = found.lead
     if low > 0:
-        return f"{sentence}; the learner is ahead by {low:z.3f} to {high:z.3f}."
+        return f"{sentence}. The learner is ahead by between {low:z.3f} and {high:z.3f}."
     if high < 0:
         return (
-            f"{sentence}, which is better by {-high:z.3f} to {-low:z.3f}. Try {single.name} alone."
+            f"{sentence}, which is better by between {-high:z.3f} and {-low:z.3f}. Try "
+            f"{single.name} alone."
         )
-    return f"{sentence}; that is no clear difference ({low:z.3f} to {high:z.3f})."
+    return (
+        f"{sentence}. There is no clear difference: the learner's true lead is between {low:z.3f} "
+        f"and {high:z.3f}."
+    )
 
 
 def more_labels(learning: Learning) -> str:
-    """Whether more labelling would pay, going by the curve's last stretch."""
+    """Whether labelling more texts would help, judged by the curve's last two points."""
     if len(learning.curve) < 2:
         return ""
     before, last = learning.curve[-2:]
     was, now = score(learning, before), score(learning, last)
     change = (
-        f"From {before.texts:,} to {last.texts:,} labelled texts, {measure(learning)} went from "
-        f"{was:.3f} to {now:.3f}"
+        f"From {before.texts:,} to {counted(last.texts, 'labelled text')}, {measure(learning)} "
+        f"went from {was:.3f} to {now:.3f}"
     )
     if now - was < 2 * NOTICEABLE:
         return f"{change}, so a few more labelled texts are unlikely to help much."

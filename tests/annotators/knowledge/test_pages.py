@@ -44,7 +44,7 @@ def test_only_dumps_of_the_folder_can_be_chosen(as_owner, dump, work):
 
 
 def test_without_permission_a_category_is_refused_at_once(as_owner, known_wiki):
-    assert "not allowed to ask" in as_owner.post(NEW, FORM | {"category": "Science"}).text
+    assert "not allowed to contact" in as_owner.post(NEW, FORM | {"category": "Science"}).text
     assert not Job.objects.exists()
 
 

@@ -28,7 +28,7 @@ def test_the_linker_beats_its_default_on_held_out_wikipedia_text(pta):
 
 def test_a_recorded_output_is_tuned_and_printed_as_tables(pta, files):
     printed = pta("tune", *files, "--variants", "Delta, direct", "--preset", "paper").stdout
-    assert printed.startswith("Use these settings. With them, output scores F1 1.000 against 0.667")
+    assert printed.startswith("Use these settings. With these settings, output scores F1 1.000, ")
     assert printed.splitlines()[2].split() == ["default", "recommended", "delta", "direct"]
 
 

@@ -55,7 +55,7 @@ def test_a_corrected_language_is_shown_before_it_is_saved(owner, as_owner):
 
 def test_unclear_columns_are_mapped_without_uploading_again(as_owner):
     asking = upload(as_owner, "aa,bb,cc\nObama visited Berlin.,x,y\nParis is large.,z,w\n")
-    assert "What does each column hold?" in asking.text
+    assert "What is in each column?" in asking.text
     roles = {"role0": "text", "role1": "", "role2": "entity", "header": True}
     submit(as_owner, submit(as_owner, asking, **roles))
     documents = Corpus.objects.get(ready=True).documents()

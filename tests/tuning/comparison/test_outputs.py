@@ -57,7 +57,7 @@ def test_a_gold_standard_gets_the_outputs_that_hold_its_texts():
     assert paired("wat", [NEWS, held("aqr"), held([" c", "b\n", "a"])], "Kore", KORE) == [2]
     assert paired("wat", [held("a"), NEWS, held("bc")], "Kore", KORE) == [2, 0]
     assert paired("wat", [NEWS, held(map(missing_text, "012"))], "Kore", KORE) == [1]
-    with pytest.raises(UserError, match="Several outputs of wat hold the same texts"):
+    with pytest.raises(UserError, match="Several outputs of wat contain the same texts"):
         paired("wat", [KORE, held("cba")], "Kore", KORE)
 
 
@@ -104,8 +104,8 @@ def test_a_missing_output_is_refused_on_the_form_and_the_grouping_can_be_correct
     first, second = upload(owner, 0.9, "first", "second")
     upload(owner, 0.3, "rel.a", "rel.b")
     refused = start(as_owner, golds, boxes(as_owner, "first", "rel"))
-    assert "No output of first holds a text of “Gold de”" in refused.text
-    assert "It holds texts of Gold de." in as_owner.get("/comparisons/outputs/").text
+    assert "No output of first contains a text of “Gold de”" in refused.text
+    assert "It contains texts of Gold de." in as_owner.get("/comparisons/outputs/").text
 
     as_owner.post("/comparisons/outputs/", {first.pk: "Mine", second.pk: "Mine"})
     as_stranger.post("/comparisons/outputs/", {first.pk: "Theirs"})

@@ -120,8 +120,8 @@ def test_a_file_for_each_gold_standard_makes_one_annotator(owner, as_owner, work
     ("enter", "fields", "message"),
     [
         (["default:rake"], {}, "Choose from 2 to 50 annotators"),
-        (["default:rake", "default:output:999"], {}, "no longer there"),
-        (["default:rake", "tuned:rake"], {"mode": "entity"}, "does not fit, because RAKE"),
+        (["default:rake", "default:output:999"], {}, "no longer available"),
+        (["default:rake", "tuned:rake"], {"mode": "entity"}, "cannot be used, because RAKE"),
         (["default:rake", "tuned:rake"], {"texts": 0}, "greater than or equal to 1"),
     ],
 )

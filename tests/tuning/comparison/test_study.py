@@ -119,9 +119,9 @@ def test_the_verdict_names_the_leader_and_those_that_cannot_be_told_from_it():
     assert findings.p[0][1] == 1
     verdict = sentences.verdict(findings)
     assert verdict.startswith("good has the highest F1")
-    assert "cannot be told apart from twin" in verdict
+    assert "not clearly better than twin" in verdict
     assert verdict.endswith("It is ahead of poor and echo.")
-    assert "poor and echo cannot be told apart" in sentences.other_ties(findings)
+    assert "no clear difference between poor and echo" in sentences.other_ties(findings)
     assert findings.mean_ranks["full"] == {
         **dict.fromkeys(["good", "twin"], (1, 1)),
         **dict.fromkeys(["poor", "echo"], (2, 2)),

@@ -65,8 +65,8 @@ def test_texts_are_filtered_and_sorted_as_the_address_says(as_owner, review, que
 
 def test_the_headline_counts_wrong_links_among_the_missed(as_owner, review):
     assert (
-        "Default matches 2 of 4 labels and misses 2, 1 of them by a wrong link. "
-        "It gives 5 unmatched annotations."
+        "Default matches 2 of 4 labels and misses 2, 1 of them because of a wrong link. It gives "
+        "5 unmatched annotations."
     ) in words(as_owner.get(review.get_absolute_url()))
 
 
@@ -74,7 +74,7 @@ def test_another_type_is_called_a_wrong_type(as_owner, owner):
     documents = [Document("Ulm", (Label(0, 3, type="LOC"),))]
     review = stored_review(owner, documents, {"A": {0: [Annotation(0, 3, type="PER")]}}, "typed")
     page = words(as_owner.get(review.get_absolute_url()))
-    assert "misses 1, 1 of them by a wrong type" in page
+    assert "misses 1, 1 of them because of a wrong type" in page
     assert 'data-note="PER, not LOC"' in page
 
 

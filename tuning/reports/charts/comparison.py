@@ -57,7 +57,8 @@ def interval_chart(findings: Findings, ranking: Ranking, title: str) -> Chart:
     }
     return Chart(
         title=title,
-        hint="Bars are 95% intervals. Those that share a letter cannot be told apart.",
+        hint="The true score very likely lies within its bar (a 95% interval). Scores that share "
+        "a letter are not clearly different.",
         x_title="F1, mean per text",
         y_title="",
         traces=traces,
@@ -108,8 +109,9 @@ def curve_chart(findings: Findings, gold: GoldFindings) -> Chart:
     return Chart(
         title=f"Precision against recall on {gold.name}",
         hint=(
-            "Up and to the right is better. Marks are the settings compared, with 95% intervals; "
-            "a line shows what moving that annotator's threshold would do."
+            "Up and to the right is better. The marks show the settings that were compared, with "
+            "95% intervals. A line shows how that annotator's scores would change with a "
+            "different threshold."
         ),
         x_title="Recall: share of all labels found",
         y_title="Precision: share of annotations right",
@@ -152,7 +154,8 @@ def rank_chart(findings: Findings, step: StepName) -> Chart:
     across, up = (max(2, *values) for values in zip(*ranks.values(), strict=True))
     return Chart(
         title=f"{STEPS[step]}: mean ranks",
-        hint="Up and to the right is better. Stars are tuned settings, and diamonds saved ones.",
+        hint="Up and to the right is better. Stars are tuned settings, and diamonds are saved "
+        "settings.",
         x_title="Mean rank for precision",
         y_title="Mean rank for recall",
         traces=traces,

@@ -19,13 +19,15 @@ def generation_charts(generations: Mapping[str, Sequence[Generation]]) -> list[C
             generations,
             "fitness",
             "Fitness",
-            "How well the settings suit each variant's own aim. Solid: the best; dotted: the mean.",
+            "Fitness is how well settings meet a variant's own aim. Solid lines show the best "
+            "settings of each generation, and dotted lines show the average.",
         ),
         _by_generation(
             generations,
             "f1",
             "F1",
-            "The same settings on the tuning texts, which flatter them. Solid: best; dotted: mean.",
+            "F1 scores the same settings from 0 to 1. It is measured here on the tuning texts, "
+            "so expect it to be a little lower on new texts.",
         ),
     ]
 
@@ -39,8 +41,8 @@ def calls_chart(f1_by_calls: Sequence[tuple[int, float]]) -> Chart:
     trace |= {"name": "best so far", "mode": "lines+markers"}
     trace["line"] |= {"color": PALETTE[0], "shape": "hv"}
     return Chart(
-        title="F1 against calls",
-        hint="The best settings known after so many calls, on the tuning texts seen by then.",
+        title="F1 as more calls were made",
+        hint="The score of the best settings found so far, on the tuning texts used so far.",
         x_title="Annotator calls",
         y_title="F1 on the tuning texts",
         traces=[trace],
@@ -60,7 +62,7 @@ def _by_generation(
         best = [getattr(one, f"best_{measure}") for one in history]
         mean = [getattr(one, f"mean_{measure}") for one in history]
         dotted = _line(variant, numbers, mean)
-        dotted |= {"name": f"{variant}, mean", "showlegend": False}
+        dotted |= {"name": f"{variant}, average", "showlegend": False}
         dotted["line"] |= {"dash": "dot", "width": 1.5}
         solid = _line(variant, numbers, best) | {"mode": "lines+markers", "marker": {"size": 4}}
         traces += [solid, dotted]
@@ -72,7 +74,7 @@ def _by_generation(
         x_title="Generation",
         y_title=title,
         traces=traces,
-        header=["Variant", "Generation", "Best", "Mean"],
+        header=["Variant", "Generation", "Best", "Average"],
         rows=rows,
         layout={"xaxis": {"dtick": 1} if longest < 10 else {}, "showlegend": True, "height": 380},
     )
@@ -93,7 +95,7 @@ def _sorted_curve(outcomes: Mapping[str, Outcome], measure: str, title: str) -> 
         rows.append([name, *(scores[len(scores) * share // 100] for share in shares)])
     return Chart(
         title=f"{title} of each text",
-        x_title="Held-out texts, worst to best (%)",
+        x_title="Test texts, worst to best (%)",
         y_title=title,
         # The default comes last, so that no variant hides it.
         traces=traces[::-1],

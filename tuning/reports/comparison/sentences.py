@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from annotators.core.english import counted
 from tuning.comparison.findings import FEWEST_TEXTS, STEPS, Findings, GoldFindings, Place
 from tuning.scoring.modes import MODES
 
@@ -9,9 +10,10 @@ MOST_NAMES = 5
 
 
 def verdict(findings: Findings, gold: GoldFindings | None = None) -> str:
-    """Who is ahead, and who cannot be told apart from it: overall, or on one gold standard."""
-    best, *rest = gold.steps[findings.main].macro["f1"] if gold else findings.overall
-    # Its own other settings are no rival, where there are real ones.
+    """Which annotator is ahead, and of which others: overall, or on one gold standard."""
+    best, *rest = (
+        gold.steps[findings.main].macro["f1"] if gold else findings.overall
+    )  # The same annotator at other settings is a rival only if there is no other annotator.
     systems = {entry.name: entry.system for entry in findings.entries}
     rivals = [place for place in rest if systems[place.name] != systems[best.name]] or rest
     close = [place for place in rivals if place.ties_with(best)]
@@ -21,11 +23,13 @@ def verdict(findings: Findings, gold: GoldFindings | None = None) -> str:
     highest = f"{best.name} has the highest F1, {best.value:.3f}, but"
     if (gold or findings).independent < FEWEST_TEXTS:
         return (
-            f"{highest} no difference can be shown on fewer than {FEWEST_TEXTS} unrelated texts. "
-            "Add more texts."
+            f"{highest} at least {FEWEST_TEXTS} unrelated texts are needed to show a real "
+            "difference. Add more texts."
         )
     behind = [place.name for place in rivals if not place.ties_with(best)]
-    sentence = f"{highest} cannot be told apart from {_listed([_scored(p) for p in close], 'or')}."
+    sentence = (
+        f"{highest} it is not clearly better than {_listed([_scored(p) for p in close], 'or')}."
+    )
     return f"{sentence} It is ahead of {_listed(behind)}." if behind else sentence
 
 
@@ -41,7 +45,7 @@ def across_golds(findings: Findings) -> str:
             beaten.append(f"{best.name} on {gold.name}")
     if beaten:
         return f"But {leader} is behind {_listed(beaten)}."
-    return f"On each of the {len(golds)} gold standards, {leader} is in the best group."
+    return f"No annotator is clearly better than {leader} on any of the gold standards."
 
 
 def other_ties(findings: Findings) -> str:
@@ -53,23 +57,24 @@ def other_ties(findings: Findings) -> str:
     ties = [_listed(names) for names in groups if len({systems[name] for name in names}) > 1]
     if not ties or len(ties) > 3:
         return ""
-    more = "".join(f"; nor can {tie}" for tie in ties[1:])
-    return f"Further down, {ties[0]} cannot be told apart{more}."
+    more = "".join(f", or between {tie}" for tie in ties[1:])
+    return f"Lower in the ranking, there is no clear difference between {ties[0]}{more}."
 
 
 def basis(findings: Findings) -> str:
     """What the F1 of the ranking is."""
-    texts = f"{findings.scored:,} text{'s' * (findings.scored != 1)}"
+    texts = counted(findings.scored, "text")
     golds = findings.golds
     if (held := sum(gold.texts for gold in golds)) > findings.scored:
-        texts = f"{findings.scored:,} of the {held:,} texts"
-    where = f"{len(golds)} gold standards" if golds[1:] else golds[0].name
+        texts = f"{findings.scored:,} of the {counted(held, 'text')}"
+    where = counted(len(golds), "gold standard") if golds[1:] else golds[0].name
     if findings.independent < findings.scored:
         where += f" ({findings.independent:,} if repeats and parts of an article count once)"
-    widened = ", after widening to whole words" * findings.whole_words
+    widened = ", after extending to whole words" * findings.whole_words
     return (
-        f"{STEPS[findings.main]} F1, as a mean over the same {texts} of {where}. An annotation is "
-        f"right when {MODES[findings.mode]} (match mode “{findings.mode}”{widened})."
+        f"The score is F1 for {STEPS[findings.main].lower()}, averaged over the same {texts} of "
+        f"{where}. An annotation is right when {MODES[findings.mode]} (match mode "
+        f"“{findings.mode}”{widened})."
     )
 
 
@@ -82,7 +87,7 @@ def tuning_effect(findings: Findings) -> str:
     after = before | {gain.system: gain.tuned for gain in findings.gains}
     order = sorted(after, key=lambda system: -(after[system].value or 0))
     if order == list(before):
-        return f"Tuning does not change the ranking: both ways it is {', '.join(order)}."
+        return f"Tuning does not change the ranking, which is {', '.join(order)}."
     overtakes = [
         (winner, loser)
         for place, winner in enumerate(order)
@@ -90,10 +95,8 @@ def tuning_effect(findings: Findings) -> str:
         if list(before).index(winner) > list(before).index(loser)
     ]
     clear = any(not after[winner].ties_with(after[loser]) for winner, loser in overtakes)
-    return (
-        f"Tuning changes the ranking from {', '.join(before)} to {', '.join(order)}"
-        f"{'' if clear else ', but only among annotators that then cannot be told apart'}."
-    )
+    doubt = "" if clear else ", but only among annotators with no clear difference between them"
+    return f"Tuning changes the ranking from {', '.join(before)} to {', '.join(order)}{doubt}."
 
 
 def _listed(names: Sequence[str], joint: str = "and") -> str:

@@ -5,6 +5,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.utils.text import capfirst
 
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from tuning.actions import comparisons
 from tuning.actions.sources import Choice, learns, whereabouts
@@ -32,40 +33,52 @@ class ComparisonForm(forms.Form):
         help_text="The labelled texts that every annotator is scored on.",
         error_messages={
             "required": "Choose at least one gold standard.",
-            "invalid_choice": "A gold standard that you chose is no longer there. Choose again.",
+            "invalid_choice": "A gold standard that you chose is no longer available. Choose "
+            "again.",
         },
     )
     enter = forms.MultipleChoiceField(
         error_messages={
-            "required": "Choose at least two annotators, or one at two settings.",
-            "invalid_choice": "An annotator that you chose is no longer there. Choose again.",
+            "required": "Choose at least two annotators, or one annotator with two different "
+            "settings.",
+            "invalid_choice": "An annotator that you chose is no longer available. Choose again.",
         }
     )
     texts = forms.IntegerField(
         min_value=1,
         max_value=1_000_000,
         initial=USUAL_TEXTS,
-        label="Most texts to score, per gold standard",
-        help_text="A larger gold standard is sampled at random. More texts show finer differences.",
+        label="Maximum number of texts to score in each gold standard",
+        help_text="If a gold standard has more texts, PTA picks this many at random. With more "
+        "texts, it can detect smaller differences.",
     )
     budget = forms.TypedChoiceField(
         coerce=int,
-        choices=[(calls, f"{name.title()}: {calls:,} calls") for name, calls in BUDGETS.items()],
+        choices=[
+            (calls, f"{name.title()}: {counted(calls, 'call')}") for name, calls in BUDGETS.items()
+        ],
         initial=BUDGETS["quick"],
         label="Effort of “tuned now”",
-        help_text="For each annotator, on each gold standard.",
+        help_text="The most calls for each annotator on each gold standard. A call sends one "
+        "text to the annotator.",
     )
     mode = forms.ChoiceField(
         required=False,
-        choices=[("", "What fits all"), *((key, f"{key}: {how}") for key, how in MODES.items())],
+        choices=[
+            ("", "(chosen to suit the gold standards and annotators)"),
+            *((key, f"{key}: {how}") for key, how in MODES.items()),
+        ],
         label="An annotation is right when",
     )
-    whole_words = forms.BooleanField(required=False, label="Widen annotations to whole words first")
+    whole_words = forms.BooleanField(
+        required=False, label="Extend annotations to whole words first"
+    )
     seed = forms.IntegerField(
         min_value=0,
         max_value=2**32,
         initial=0,
-        help_text="The same number draws the same texts, and gives the same result.",
+        help_text="Any whole number. It fixes the random choices, so the same seed gives the "
+        "same texts and the same result.",
     )
 
     def __init__(self, user: User, *arguments: Any, **options: Any) -> None:
@@ -115,7 +128,7 @@ class ComparisonForm(forms.Form):
         }
         if learns(first):
             del boxes[f"default:{key}"]
-        hint = f"{len(parts)} recorded outputs" if parts[1:] else capfirst(whereabouts(first))
+        hint = counted(len(parts), "recorded output") if parts[1:] else capfirst(whereabouts(first))
         for entry in (entry for entry in saved if entry.annotator in parts):
             entrant = comparisons.saved_entrant(system, entry)
             boxes[f"saved:{entry.pk}"] = (f"Saved for {entry.domain}", entrant)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpResponse
@@ -26,7 +27,8 @@ class GroupingForm(forms.Form):
                 held = ", ".join(map(str, golds.get(output, ()))) or "none of your gold standards"
                 self.fields[str(output.pk)] = forms.CharField(
                     label=f"Annotator of “{output}”",
-                    help_text=f"Added {output.created:%d %b %H:%M} UTC. It holds texts of {held}.",
+                    help_text=f"Added {output.created:%d %b %H:%M} UTC. It contains texts of "
+                    f"{held}.",
                     initial=system,
                     required=False,
                     max_length=OutputSystem.LONGEST_NAME,
@@ -45,5 +47,6 @@ def grouping(request: UserRequest) -> HttpResponse:
     form = GroupingForm(request.user, request.POST if request.method == "POST" else None)
     if form.is_valid():
         form.save()
+        messages.success(request, "The grouping of your outputs has been saved.")
         return redirect(reverse("comparison-new", query=request.GET))
     return render(request, "comparisons/grouping.html", {"form": form})

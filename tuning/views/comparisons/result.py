@@ -72,7 +72,7 @@ def share(request: HttpRequest, comparison_id: int) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, comparison_id: int) -> HttpResponse:
     _own(request, comparison_id).job.delete()
-    messages.success(request, "The comparison is deleted.")
+    messages.success(request, "The comparison has been deleted.")
     return redirect("comparison-list")
 
 

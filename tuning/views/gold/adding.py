@@ -64,7 +64,7 @@ def get_sample(request: UserRequest, name: str) -> HttpResponse:
         raise Http404
     form = FragmentsForm(request.POST)
     if not form.is_valid():
-        messages.error(request, "Give the number of fragments as a whole number, such as 500.")
+        messages.error(request, "Enter the number of texts as a whole number, such as 500.")
         return redirect("catalogue")
     return redirect(uploads.get_sample(request.user, name, form.cleaned_data["fragments"]))
 
@@ -103,10 +103,13 @@ def _apply(
             del chosen["task"]
         uploads.read_again(upload, **chosen, **corrections)
         if upload.preview:
-            messages.info(request, "Read again with your changes. Check the result, then save it.")
+            messages.info(
+                request,
+                "The file has been read again with your changes. Check the result, then save it.",
+            )
     else:
         uploads.save(upload, **chosen)
-        messages.success(request, f"{chosen['name']} is saved.")
+        messages.success(request, f"{chosen['name']} has been saved.")
     return redirect(upload)
 
 

@@ -67,7 +67,7 @@ def shown_text(place: int, document: Document, texts: int, asked: QueryDict) -> 
 
 def _note(label: Label) -> str:
     name = label.entity and (label.name or entity_name(label.entity))
-    entity = "no entry" if label.entity == NIL else name
+    entity = "nothing to link to" if label.entity == NIL else name
     score = label.scores.get("score")
     parts = [
         entity or label.type,

@@ -37,14 +37,15 @@ class FilesField(forms.Field):
 class UploadForm(forms.Form):
     chosen = FilesField(label="Files", required=False)
     apart = forms.BooleanField(
-        label="Keep several files apart, each under its own name",
-        help_text="Leave this off where the files belong together, like texts and their labels.",
+        label="Save each file separately, under its own name",
+        help_text="Do not tick this if the files belong together, such as one with texts and one "
+        "with their labels.",
         required=False,
     )
     text = forms.CharField(
         label="Text",
-        help_text="Rows copied from a spreadsheet, or one text a line, with links like "
-        "“[[Barack Obama|Obama]] visited [[Berlin]].”",
+        help_text="Paste rows from a spreadsheet, or type one text on each line. Write links "
+        "like this: “[[Barack Obama|Obama]] visited [[Berlin]].”",
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 8}),
@@ -59,10 +60,12 @@ class UploadForm(forms.Form):
     def clean(self) -> None:
         files, text = self.cleaned_data["chosen"] or [], self.cleaned_data.get("text", "")
         if bool(files) == bool(text.strip()):
-            both = "Give either files or pasted text, not both."
+            both = "Either choose files or paste text, but not both."
             raise forms.ValidationError(both if files else "Choose a file, or paste some text.")
         if self.cleaned_data["apart"] and len(files) > MAX_APART:
-            raise forms.ValidationError(f"At most {MAX_APART} files can be kept apart at a time.")
+            raise forms.ValidationError(
+                f"At most {MAX_APART} files can be saved separately in one upload."
+            )
         try:
             check_files(files)
         except UserError as error:
@@ -97,9 +100,9 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = ["name", "domain", "task"]
         labels = {"task": "What is labelled"}
         help_texts = {
-            "name": "As it will stand in lists and results.",
-            "task": "Semantic annotation links any topic. Named entities are people, places and "
-            "organisations. Keywords sum up a text.",
+            "name": "This name is shown in lists and results.",
+            "task": "Semantic annotation links words about any topic to articles or concepts. "
+            "Named entities are people, places and organisations. Keywords sum up a text.",
         }
 
     def __init__(self, data: Any, instance: Corpus) -> None:
@@ -110,7 +113,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class AbsentTextsForm(forms.Form):
     absent_texts = forms.ChoiceField(
-        label="What about the texts that it has no row for?",
+        label="How should PTA treat the texts that are not in this output?",
         choices=list(ABSENT.items()),
         widget=forms.RadioSelect,
     )

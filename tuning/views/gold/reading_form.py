@@ -14,7 +14,7 @@ from tuning.views.gold.forms import MAX_FRAGMENTS
 class ReadingForm(forms.Form):
     fragments = forms.IntegerField(
         label="Keep only this many texts",
-        help_text="They are drawn at random. Leave it empty to keep all.",
+        help_text="They are picked at random. Leave this empty to keep all the texts.",
         required=False,
         min_value=1,
         max_value=MAX_FRAGMENTS,
@@ -33,9 +33,13 @@ class ReadingForm(forms.Form):
             self.fields[name] = self._choice_field(name, offered[name])
         if upload.corpus and upload.corpus.profile.titles_follow_gold:
             self.fields["language"].initial = ""
-            self.fields["language"].help_text = "Unless you choose one, it is the gold standard’s."
+            self.fields[
+                "language"
+            ].help_text = "If you do not choose one, PTA uses the language of the gold standard."
         elif upload.corpus and upload.read_as and "language" not in upload.read_as:
-            self.fields["language"].help_text = "PTA could not tell it, and assumed English."
+            self.fields[
+                "language"
+            ].help_text = "PTA could not detect the language, so it assumed English."
         if not upload.table:
             del self.fields["header"]
             return
@@ -45,7 +49,7 @@ class ReadingForm(forms.Form):
                 choices=list(ROLES.items()),
                 initial=role,
                 required=False,
-                widget=forms.Select({"aria-label": f"What column {place + 1} holds"}),
+                widget=forms.Select({"aria-label": f"What column {place + 1} contains"}),
             )
 
     def _choice_field(self, name: Name, used: Used) -> forms.ChoiceField:

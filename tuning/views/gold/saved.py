@@ -41,6 +41,7 @@ def detail(request: UserRequest, corpus_id: int) -> HttpResponse:
     form = DetailsForm(request.POST or None, instance=copy(corpus))
     if form.is_valid():
         Corpus.objects.filter(pk=corpus.pk).update(**form.cleaned_data)
+        messages.success(request, "Your changes have been saved.")
         return redirect(corpus)
     own = Corpus.objects.of(request.user)
     context = {
@@ -62,7 +63,7 @@ def absent_texts(request: UserRequest, corpus_id: int) -> HttpResponse:
     form = AbsentTextsForm(request.POST)
     if form.is_valid():
         output = with_absent_texts(output, form.cleaned_data["absent_texts"] == "empty")
-        messages.success(request, f"Your choice is saved as {output}.")
+        messages.success(request, f"Your choice has been saved as {output}.")
     return redirect(output)
 
 
@@ -82,11 +83,11 @@ def download(request: UserRequest, corpus_id: int, key: str) -> StreamingHttpRes
 def delete(request: UserRequest, corpus_id: int) -> HttpResponse:
     corpus = _own(request, corpus_id)
     results = deleting.results_on(corpus)
-    # The form names the results that it showed, so one made since then is not lost unseen.
+    # The form names the results that it showed, so a newer one is never deleted without warning.
     listed = " ".join(f"{result._meta.model_name}-{result.pk}" for result in results)
     if request.POST.get("results") == listed:
         deleting.delete_corpus(corpus, results)
-        messages.success(request, f"{corpus} is deleted.")
+        messages.success(request, f"{corpus} has been deleted.")
         return redirect("corpus-list")
     context = {"corpus": corpus, "results": results, "listed": listed}
     return render(request, "gold/delete.html", context)

@@ -25,8 +25,8 @@ CONCEPTS_A_PAGE = 25
 
 class FileForm(forms.Form):
     file = forms.FileField(
-        help_text=f"{FORMATS}. It may be zipped. Up to {MAX_CONCEPTS:,} concepts and "
-        f"{MAX_BYTES // MB} MB."
+        help_text=f"{FORMATS}. The file may be zipped. The limits are {MAX_CONCEPTS:,} concepts "
+        f"and {MAX_BYTES // MB} MB."
     )
 
 
@@ -72,6 +72,7 @@ def detail(request: UserRequest, vocabulary_id: int) -> HttpResponse:
     if form.is_valid():
         Vocabulary.objects.filter(pk=vocabulary.pk).update(saved=True, **form.cleaned_data)
         vocabulary.refresh_from_db()
+        messages.success(request, f"{vocabulary} has been saved.")
         return redirect(vocabularies.attach(vocabulary, gold) if gold else vocabulary)
     spoken = vocabulary.languages
     wanted = (request.GET.get("language"), gold.language if gold else None, *spoken)
@@ -109,11 +110,11 @@ def download(request: UserRequest, vocabulary_id: int) -> StreamingHttpResponse:
 def delete(request: UserRequest, vocabulary_id: int) -> HttpResponse:
     vocabulary = _own(request, vocabulary_id)
     dependents = vocabularies.dependents(vocabulary)
-    # The form names what it showed, so a result made since then is not lost unseen.
+    # The form names what it showed, so a newer result is never deleted without warning.
     listed = " ".join(f"{one._meta.model_name}-{one.pk}" for one in dependents)
     if request.method == "POST" and request.POST.get("dependents", "") == listed:
         vocabularies.delete(vocabulary, dependents)
-        messages.success(request, f"{vocabulary} is deleted.")
+        messages.success(request, f"{vocabulary} has been deleted.")
         return redirect("corpus-list")
     context = {"vocabulary": vocabulary, "dependents": dependents, "listed": listed}
     return render(request, "vocabularies/delete.html", context)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from annotators.core.english import counted
 from tuning.mistakes.findings import MISSED, UNMATCHED
 from tuning.mistakes.summary import Frequent
 from tuning.models.review import Side
@@ -78,10 +79,10 @@ def headline(side: Side, mode: Mode) -> str:
     labels, missed, unmatched = (_total(side, k) for k in (["matched", *MISSED], MISSED, UNMATCHED))
     wrong = ""
     if times := _total(side, ["wrong"]):
-        wrong = f", {times:,} of them by a {wordings(mode)['wrong'].name.lower()}"
+        wrong = f", {times:,} of them because of a {wordings(mode)['wrong'].name.lower()}"
     return (
-        f"{side.name} matches {side.matched:,} of {labels:,} label{'s' * (labels != 1)} and misses "
-        f"{missed:,}{wrong}. It gives {unmatched:,} unmatched annotation{'s' * (unmatched != 1)}."
+        f"{side.name} matches {side.matched:,} of {counted(labels, 'label')} and misses "
+        f"{missed:,}{wrong}. It gives {counted(unmatched, 'unmatched annotation')}."
     )
 
 

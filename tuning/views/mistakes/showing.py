@@ -22,14 +22,18 @@ class Wording(NamedTuple):
 
 KINDS: dict[Kind, Wording] = {
     "matched": Wording("Matched", "an annotation that matches a label", "matched"),
-    "wrong": Wording("Wrong link", "a label's words, with another entity", "wrong"),
-    "boundary": Wording("Cut differently", "a label, with more or fewer words", "wrong"),
+    "wrong": Wording("Wrong link", "the right words, linked to the wrong entity", "wrong"),
+    "boundary": Wording(
+        "Different boundaries", "overlaps a label, but has more or fewer words", "wrong"
+    ),
     "missed": Wording("Overlooked", "any other missed label", "missed"),
     "unknown": Wording("Extra", "any other unmatched annotation; it may be right", "unknown"),
-    "incorrect": Wording("Known mistake", "an annotation that is labelled incorrect", "incorrect"),
+    "incorrect": Wording(
+        "Known mistake", "an annotation that you marked as incorrect", "incorrect"
+    ),
     "repeated": Wording("Repeated", "a second annotation for one label", "unknown"),
 }
-_WRONG_TYPE = Wording("Wrong type", "a label's words, with another type", "wrong")
+_WRONG_TYPE = Wording("Wrong type", "the right words, with the wrong type", "wrong")
 
 
 def wordings(mode: Mode) -> dict[Kind, Wording]:

@@ -95,7 +95,7 @@ def share(request: UserRequest, run_id: int) -> HttpResponse:
 @require_POST
 def delete(request: UserRequest, run_id: int) -> HttpResponse:
     delete_run(get_object_or_404(_own(request), pk=run_id))
-    messages.success(request, "The run is deleted. Its recommendations are still saved.")
+    messages.success(request, "The run has been deleted. Its recommendations are still saved.")
     return redirect("home")
 
 

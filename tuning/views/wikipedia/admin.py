@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from annotators.calling import wikipedia_access
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.endpoints import linkers
 from annotators.endpoints.views.access import admin_required
@@ -43,7 +44,8 @@ def save_access(request: UserRequest) -> HttpResponse:
 @require_POST
 @admin_required
 def forget(request: UserRequest) -> HttpResponse:
-    messages.success(request, f"Forgot {wikipedia_access.forget_answers():,} stored answers.")
+    deleted = counted(wikipedia_access.forget_answers(), "stored answer")
+    messages.success(request, f"Deleted {deleted}.")
     return redirect("wikipedia-admin")
 
 
@@ -66,6 +68,7 @@ def build(request: UserRequest) -> HttpResponse:
 @admin_required
 def discard(request: UserRequest, build_id: int) -> HttpResponse:
     jobs.discard_build(get_object_or_404(IndexBuild, pk=build_id))
+    messages.success(request, "The unfinished index has been discarded.")
     return redirect("wikipedia-admin")
 
 
@@ -76,6 +79,8 @@ def remove(request: UserRequest) -> HttpResponse:
         linkers.remove_index(request.POST.get("name", ""), request.user.username)
     except UserError as error:
         messages.error(request, str(error))
+    else:
+        messages.success(request, "The index has been removed.")
     return redirect("wikipedia-admin")
 
 

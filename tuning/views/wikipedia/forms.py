@@ -15,40 +15,43 @@ MAX_UPLOAD_MB = 100
 class CuttingForm(forms.Form):
     category = forms.CharField(
         label="A category",
-        help_text="Its name, such as “Volcanoes of Iceland”, or its address. An article’s "
-        "categories stand at its very bottom.",
+        help_text="Enter its name, such as “Volcanoes of Iceland”, or its address. You can find "
+        "an article’s categories at the very bottom of its page.",
         required=False,
         max_length=1000,
     )
     articles = forms.CharField(
         label="Or some articles",
-        help_text="One title or address a line. Take twenty or more, since PTA tunes on "
-        "some and tests on the others.",
+        help_text="Enter one title or address on each line. Choose twenty or more, because PTA "
+        "tunes on some and tests on the others.",
         required=False,
         widget=forms.Textarea({"rows": 4}),
     )
     language = forms.CharField(
-        help_text="As it stands before wikipedia.org: en, de, fr… An address brings its own.",
+        help_text="The code that comes before wikipedia.org, such as en, de or fr. If you enter "
+        "an address above, its language is used instead.",
         initial="en",
         max_length=20,
     )
     depth = forms.IntegerField(
         label="Levels of subcategories",
-        help_text="Deeper levels bring more articles, but stray further from the subject.",
+        help_text="More levels give more articles, but they are less closely related to the "
+        "subject.",
         initial=1,
         min_value=0,
         max_value=MAX_DEPTH,
     )
     fragments = forms.IntegerField(
-        help_text="How many texts of about 30 words to cut.",
+        help_text="How many texts to take from the articles. Each has about 30 words.",
         initial=FRAGMENTS,
         min_value=1,
         max_value=MAX_FRAGMENTS,
     )
     file = forms.FileField(
         label="An XML file of articles",
-        help_text=f"Plain, .bz2 or .gz, up to {MAX_UPLOAD_MB} MB. Wikipedia’s page Special:Export "
-        "makes one from a category or a list.",
+        help_text="You can make one from a category or a list of articles on Wikipedia’s page "
+        f"Special:Export. It may be compressed as .bz2 or .gz, and may be up to {MAX_UPLOAD_MB} "
+        "MB.",
         required=False,
     )
     dump = forms.ChoiceField(label="Or a dump on this server", required=False)
@@ -70,7 +73,9 @@ class CuttingForm(forms.Form):
             return
         data = self.cleaned_data
         if data["file"] and data.get("dump"):
-            raise forms.ValidationError("Give either a file or a dump on this server, not both.")
+            raise forms.ValidationError(
+                "Choose either a file or a dump on this server, but not both."
+            )
         if data["file"] and data["file"].size > MAX_UPLOAD_MB * 1_000_000:
             raise forms.ValidationError(
                 f"The file is larger than {MAX_UPLOAD_MB} MB. Ask an admin to put it on the server."
@@ -87,7 +92,9 @@ class CuttingForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
         if not (data["file"] or data.get("dump")):
             if not self.live:
-                raise forms.ValidationError("Choose a file: PTA is not allowed to ask Wikipedia.")
+                raise forms.ValidationError(
+                    "PTA is not allowed to contact Wikipedia. Choose a file of articles instead."
+                )
             if not (self.selection.category or self.selection.titles):
                 raise forms.ValidationError("Name a category or some articles.")
 
@@ -114,11 +121,12 @@ class IndexForm(forms.Form):
     dump = forms.ChoiceField()
     page_props = forms.ChoiceField(
         label="Wikidata ids",
-        help_text="With the same dump’s page_props.sql.gz, the index also translates Wikidata ids.",
+        help_text="If you choose the file page_props.sql.gz of the same dump, the index can also "
+        "translate Wikidata ids.",
         required=False,
     )
     name = forms.CharField(
-        help_text="Small letters, digits and hyphens. Users see “Wiki linker (name)”."
+        help_text="Use lower-case letters, digits and hyphens. Users will see “Wiki linker (name)”."
     )
 
     def __init__(self, *args: Any) -> None:

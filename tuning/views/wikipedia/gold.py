@@ -1,5 +1,6 @@
 """Cutting a gold standard from Wikipedia."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
@@ -50,4 +51,5 @@ def progress(request: UserRequest, cutting_id: int) -> HttpResponse:
 @require_POST
 def discard(request: UserRequest, cutting_id: int) -> HttpResponse:
     get_object_or_404(Cutting, pk=cutting_id, owner=request.user).job.delete()
+    messages.success(request, "The unfinished gold standard has been discarded.")
     return redirect("wikipedia-gold")

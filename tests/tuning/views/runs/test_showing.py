@@ -20,7 +20,8 @@ def share(client, run, **form):
 
 def test_the_result_leads_with_its_verdict(as_owner, run):
     page = as_owner.get(run.get_absolute_url()).text
-    assert "scores F1 1.000 against 0.667 by default; the gain is 0.333 to 0.333." in page
+    assert "scores F1 1.000, compared with 0.667 with the default settings." in page
+    assert "The true gain is very likely between 0.333 and 0.333." in page
     for part in ("Best and worst", "Precision of each text", "Fitness per generation"):
         assert part in page
     assert run.gold.profile.checksum in page
@@ -29,7 +30,7 @@ def test_the_result_leads_with_its_verdict(as_owner, run):
 def test_a_shared_result_opens_without_login_until_it_is_revoked(as_owner, run):
     link = share(as_owner, run)
     page = Client().get(link)
-    assert "F1 1.000 against 0.667" in page.text
+    assert "F1 1.000, compared with 0.667" in page.text
     assert "noindex" in page["X-Robots-Tag"]
     assert page["Referrer-Policy"] == "same-origin"
     as_owner.post(reverse("run-share", args=[run.pk]), {"revoke": ""})
@@ -53,7 +54,7 @@ def test_the_report_needs_no_server_and_holds_no_secret(as_owner, run):
     response = as_owner.get(reverse("run-report", args=[run.pk]))
     assert response["Content-Disposition"] == 'attachment; filename="pta-letters.html"'
     markup = re.sub(r"<script>.*?</script>", "", response.text, flags=re.S)
-    assert "F1 1.000 against 0.667" in markup
+    assert "F1 1.000, compared with 0.667" in markup
     assert not re.search(r'(src|href|action)="[^#]', markup)
     assert run.share_token not in response.text
 
@@ -73,7 +74,7 @@ def test_users_text_stays_text(as_owner, owner, work):
 def test_polling_sends_charts_only_when_a_generation_has_arrived(as_owner, owner, gold, output):
     tuning = launch(owner, gold, "", [output], Options()).tunings.get()
     address = reverse("tuning-live", args=[tuning.pk])
-    assert "Waiting for its turn" in as_owner.get(address, {"points": 0}).text
+    assert "Waiting for other work" in as_owner.get(address, {"points": 0}).text
     arrived = Progress("Searching", 0.1, 45, {"delta": [Generation(0.5, 0.25, 0.6, 0.4)]})
     Tuning.objects.update(progress=arrived)
     assert "Fitness per generation" in as_owner.get(address, {"points": 0}).text

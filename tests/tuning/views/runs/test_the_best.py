@@ -115,4 +115,4 @@ def test_the_goal_is_asked_in_plain_words_and_answered(as_owner, gold, half_righ
     assert run.options.goal == "recall:0.9"
     page = as_owner.get(run.get_absolute_url()).text
     assert "Your goal is out of reach." in page
-    assert "The nearest recall on the tuning texts was" in page
+    assert "The highest recall reached on the tuning texts was" in page
