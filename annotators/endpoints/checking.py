@@ -4,6 +4,7 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 from annotators import registry
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.models import Endpoint
 from annotators.services.hiding import SHORT_KEY
@@ -25,8 +26,8 @@ def language_clash(endpoint: Endpoint) -> str:
     if right == endpoint.address:
         return ""
     return (
-        f"The address is for another language than “{endpoint.language}”. "
-        f"Change the language, or change the address to {right}."
+        f"The address is for a language other than “{endpoint.language}”. Change the language, or "
+        f"change the address to {right}."
     )
 
 
@@ -34,20 +35,31 @@ def check(endpoint: Endpoint, key: str | None) -> None:
     service = registry.service(endpoint.adapter)
     _check_address(endpoint.address, key)
     if key and not service(recipe=endpoint.recipe).needs_key:
-        raise BadField("key", "This service takes no key, or you have not said where it goes.")
+        raise BadField(
+            "key", "This service does not use a key, or you have not chosen where the key is sent."
+        )
     if key and not (key.isascii() and key.isprintable()):
-        raise BadField("key", "A key holds only plain characters, on one line. Copy it again.")
+        raise BadField(
+            "key", "The key contains a line break or an unusual character. Copy it again."
+        )
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*|simple", endpoint.language):
         raise BadField(
-            "language", "Give the language as Wikipedia's code for it, such as en or de."
+            "language", "Enter the language as the code that Wikipedia uses, such as en or de."
         )
     if service.languages and endpoint.language not in service.languages:
-        raise BadField("language", f"{service.title} takes {', '.join(service.languages)}.")
+        raise BadField(
+            "language",
+            f"{service.title} supports only these languages: {', '.join(service.languages)}.",
+        )
     if not (endpoint.timeout > 0 and (endpoint.rate is None or endpoint.rate >= 0.01)):
-        raise BadField("rate", "Give a rate of at least 0.01 and a time-out above 0.")
+        raise BadField(
+            "rate", "Enter at least 0.01 calls per second, and more than 0 seconds to wait."
+        )
     if endpoint.concurrency > service.most_connections:
         most = service.most_connections
-        raise BadField("concurrency", f"{service.title} allows no more than {most} at once.")
+        raise BadField(
+            "concurrency", f"{service.title} allows no more than {counted(most, 'call')} at once."
+        )
 
 
 def _check_address(address: str, key: str | None) -> None:
@@ -57,7 +69,9 @@ def _check_address(address: str, key: str | None) -> None:
     except ValueError:
         whole = False
     if not whole or re.search(r"\s", address) or len(address) > 500:
-        raise BadField("address", "Give the service's whole address, from http:// or https:// on.")
+        raise BadField(
+            "address", "Enter the service's whole address, starting with http:// or https://."
+        )
     named = any(SECRET_NAME.search(name) for name, _ in parse_qsl(parts.query))
     if named or "@" in parts.netloc or (key and len(key) > SHORT_KEY and key in address):
         raise BadField("address", "Remove the key from the address and enter it in the Key field.")

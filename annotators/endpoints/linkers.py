@@ -33,7 +33,9 @@ def built_indexes() -> list[BuiltIndex]:
 
 def check_new_name(name: str) -> None:
     if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}", name):
-        raise UserError("A name has up to 40 small letters, digits and hyphens, such as enwiki.")
+        raise UserError(
+            "A name may have up to 40 lower-case letters, digits and hyphens, such as enwiki."
+        )
     if folder.index_path(name).exists():
         raise UserError(f"There is an index named {name}. Remove it first, or choose another name.")
     if name in registry.ADAPTERS or Endpoint.objects.filter(name=name).exclude(index=name).exists():

@@ -5,12 +5,13 @@ from django.contrib.auth import authenticate
 from django.contrib.auth import forms as auth
 from django.http import HttpRequest
 
-PASSWORD_HINT = "At least 10 characters. A few unrelated words make a good one."
+PASSWORD_HINT = "Use at least 10 characters. A few unrelated words make a good password."
 
 
 class LoginForm(auth.AuthenticationForm):
     error_messages = auth.AuthenticationForm.error_messages | {
-        "invalid_login": "That username and password do not match. Capital letters count in both."
+        "invalid_login": "That username and password do not match. Check the upper and lower "
+        "case of both."
     }
 
 
@@ -19,7 +20,7 @@ class JoinForm(auth.UserCreationForm):  # type: ignore[type-arg]
     password1.help_text, password2.help_text = PASSWORD_HINT, ""
 
     class Meta(auth.UserCreationForm.Meta):
-        help_texts = {"username": "Letters, digits and @ . + - _, without spaces."}
+        help_texts = {"username": "Use letters, digits and @ . + - _, without spaces."}
 
 
 class ResetForm(auth.SetPasswordForm):  # type: ignore[type-arg]
@@ -58,5 +59,8 @@ class TokenForm(forms.Form):
 
 class InvitationForm(forms.Form):
     note = forms.CharField(
-        label="Who is it for?", help_text="Only to remind you.", max_length=100, required=False
+        label="Who is it for?",
+        help_text="This is only a reminder for you.",
+        max_length=100,
+        required=False,
     )

@@ -23,10 +23,10 @@ class NewVocabulary(Schema):
 
 class Work(Schema):
     id: int
-    active: bool = Field(description="Whether its work is still to come. Ask again while it is.")
+    active: bool = Field(description="True while it is being read. Ask again until it is false.")
     error: str
     problem_count: int
-    problems: list[schemas.Problem] = Field(description="The first hundred.")
+    problems: list[schemas.Problem] = Field(description="The first hundred problems.")
 
 
 class VocabularyRead(Work):

@@ -40,7 +40,9 @@ def restore(path: Path, replace: bool) -> Path | None:
             "Nothing was changed. Try another copy."
         ) from None
     except (Error, OSError) as error:
-        raise UserError(f"The restore failed: {error}. Mend that and run it again.") from None
+        raise UserError(
+            f"The restore failed: {error}. Fix that and run the command again."
+        ) from None
     set_up()
     return kept
 
@@ -53,7 +55,7 @@ def _keep_present_data(replace: bool) -> Path | None:
     if not replace:
         raise UserError(
             "There is data here already. Restore into an empty PTA_HOME and database, or add "
-            "--replace, which first backs up what it replaces."
+            "--replace. With --replace, PTA first makes a backup of the present data."
         )
     set_up()
     kept = home() / f"replaced-{timezone.now():%Y-%m-%d-%H%M%S-%f}.zip"

@@ -1,6 +1,7 @@
 """The gold standards, outputs and annotators that a command's arguments name."""
 
 from annotators.core.annotator import Annotator
+from annotators.core.english import counted
 from annotators.local.learned_annotator import NAME as LEARNER
 from pta_site.cli.terminal import print_note
 from pta_site.scripting import installation, reading
@@ -31,5 +32,8 @@ def source(name_or_file: str, gold: Dataset) -> Annotator | Dataset:
 
 def _noted(dataset: FileDataset) -> FileDataset:
     if noted := len(dataset.reading.problems):
-        print_note(f"{dataset.source}: `pta inspect` lists what was noted in reading ({noted:,}).")
+        print_note(
+            f"{dataset.source}: {counted(noted, 'problem was', 'problems were')} found while "
+            "reading. Run `pta inspect` for the list."
+        )
     return dataset

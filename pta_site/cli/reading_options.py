@@ -22,12 +22,18 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         metavar="KINDS",
         help=f"A spreadsheet's columns in order, such as text,-,entity. Kinds: {_KINDS}.",
     )
-    @click.option("--no-header", is_flag=True, help="With --columns: the first row is data.")
+    @click.option(
+        "--no-header",
+        is_flag=True,
+        help="Use it with --columns if the first row is data, not column names.",
+    )
     @_choice_options
     @click.option("--output-layer", help="As --layer, but for an annotator's output.")
-    @click.option("--fragments", type=click.IntRange(1), help="Draw this many texts at random.")
+    @click.option("--fragments", type=click.IntRange(1), help="Pick this many texts at random.")
     @click.option(
-        "--vocabulary", metavar="FILE", help=f"The concepts that the labels name: {FORMATS}."
+        "--vocabulary",
+        metavar="FILE",
+        help=f"A list of the concepts that the labels refer to: {FORMATS}.",
     )
     @wraps(command)
     def with_options(
@@ -50,7 +56,10 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         except UnclearColumns as error:
             guess = ",".join(role or "-" for role in error.table.columns.roles)
             guess += "" if error.table.columns.header else " --no-header"
-            hint = f"To say it, complete this option: --columns={guess}\nKinds: {_KINDS}."
+            hint = (
+                "Tell PTA what the columns contain by completing this option: "
+                f"--columns={guess}\nKinds: {_KINDS}."
+            )
             raise click.ClickException(f"{error}\n{hint}") from error
         except UnclearChoice as error:
             raise click.ClickException(f"{error}\n{error.advice(_flag(error.name))}") from error

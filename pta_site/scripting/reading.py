@@ -27,7 +27,7 @@ def read(source: FileName, **options: Unpack[ReadingOptions]) -> FileDataset:
     """A file, a folder, an archive or `sample:NAME`."""
     if unknown := options.keys() - ReadingOptions.__annotations__.keys():
         known = ", ".join(ReadingOptions.__annotations__)
-        raise UserError(f"There is no reading option {min(unknown)}. These are known: {known}.")
+        raise UserError(f"There is no reading option {min(unknown)}. Choose from: {known}.")
     if not isinstance(options.get("columns"), Columns | None):
         raise UserError('Give the columns as pta.Columns.parse("text,keywords").')
     path = _path(source)
@@ -37,7 +37,7 @@ def read(source: FileName, **options: Unpack[ReadingOptions]) -> FileDataset:
 
 def _path(source: FileName) -> str:
     if not isinstance(source, str | PathLike):
-        raise UserError(f"{source!r:.60} is not a file's name, nor what pta.read returned.")
+        raise UserError(f"{source!r:.60} is neither a file name nor a result of pta.read.")
     return expanduser(source)  # noqa: PTH111
 
 

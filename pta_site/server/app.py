@@ -58,7 +58,7 @@ def run_app(host: str, port: int, workers: int | None, browser: bool, address_fi
             if browser:
                 _open_in_browser(address + (first_admin or "/"))
             supervisor.watch()
-    note("PTA has stopped. Unfinished work goes on when it starts again.")
+    note("PTA has stopped. Unfinished work will continue when you start it again.")
 
 
 def run_workers(workers: int | None) -> None:
@@ -95,7 +95,7 @@ def _check_credential_keys() -> None:
 def _a_worker_is_up(deadline: float) -> bool:
     if monotonic() > deadline:
         log = settings.PTA_HOME / "redis.log"
-        raise UserError(f"No worker came up. The cause is in the lines above, or in {log}.")
+        raise UserError(f"No worker could start. The cause is in the lines above, or in {log}.")
     with suppress(RedisError), django_rq.get_connection(LONG) as server:
         return bool(server.exists(WORKER_ALIVE))
     return False

@@ -64,7 +64,7 @@ class Keeper:
             when_orphaned(keeper, self._end_as_an_orphan)
             self._work(self._name)
         except Exception:
-            logger.exception("A worker broke down")
+            logger.exception("A worker crashed")
         finally:
             os._exit(0)
 

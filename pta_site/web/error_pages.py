@@ -14,14 +14,14 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         request,
         400,
         "PTA could not accept that request",
-        "A form may have been too large: go back and send less. If every page says this, PTA is "
-        "being reached under a name it does not know, and its admin has to set PTA_URL.",
+        "The form may have been too large. Go back and send less. If every page shows this "
+        "message, ask an admin to set PTA_URL to the address that you use to reach PTA.",
     )
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    advice = "Your account may not open it. If you need it, ask an admin."
-    return _answer(request, 403, "This page is not open to you", advice)
+    advice = "Your account does not have permission to open it. If you need it, ask an admin."
+    return _answer(request, 403, "You cannot open this page", advice)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -51,8 +51,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
         request,
         500,
         "Something went wrong in PTA",
-        "Your saved work is safe. Try again in a moment. "
-        "If it happens again, tell the admin: the server's log has the cause.",
+        "Your saved work is safe. Try again in a moment. If it happens again, tell an admin, who "
+        "can find the cause in the server's log.",
     )
 
 

@@ -14,7 +14,7 @@ from redis import RedisError
 
 from annotators.endpoints.views.access import admin_required
 
-READ_ONLY = "These pages only show the queues. A job is cancelled or resumed on its own page."
+READ_ONLY = "These pages only show the queues. To cancel or resume a job, open its own page."
 
 
 def _for_reading(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -33,9 +33,9 @@ def test_numpy_grids_and_a_dictionary_of_scores_are_understood():
         (lambda: pta.top_n(5, 10), "above its most"),
         (lambda: tuned(lengths, pta.threshold()), "outside 0 to 1"),
         (lambda: tuned(lambda text: set(text.split())), "returned a set"),
-        (lambda: pta.read(["labels.csv"]), "not a file's name"),
+        (lambda: pta.read(["labels.csv"]), "neither a file name"),
         (lambda: pta.read("labels.csv", columns="text,keywords"), "Columns.parse"),
-        (lambda: pta.evaluate("labels.csv", pta.Function(lengths)), "not a file's name"),
+        (lambda: pta.evaluate("labels.csv", pta.Function(lengths)), "neither a file name"),
         (lambda: pta.compare("labels.csv", {"a": "rake", "b": "yake"}, texts=-3), "at least 1"),
     ],
 )

@@ -17,7 +17,7 @@ AUDIENCES = ((True, "Everyone"), (False, "Only admins and chosen users"))
 
 class EndpointForm(forms.Form):
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
-    title = forms.CharField(label="Name", max_length=100, help_text="What users will see.")
+    title = forms.CharField(label="Name", max_length=100, help_text="The name that users will see.")
     address = forms.CharField(
         max_length=500,
         help_text="Users' texts are sent here.",
@@ -35,19 +35,21 @@ class EndpointForm(forms.Form):
     own_server = forms.BooleanField(
         label="This is our own server",
         required=False,
-        help_text="Otherwise users are told that their texts go to an outside service.",
+        help_text="If you do not tick this, users are told that their texts go to an outside "
+        "service.",
     )
     concurrency = forms.IntegerField(label="Calls at once", min_value=1, max_value=MOST_CONNECTIONS)
-    rate = forms.FloatField(label="Calls a second", required=False, min_value=0.01)
+    rate = forms.FloatField(label="Calls per second", required=False, min_value=0.01)
     daily_quota = forms.IntegerField(
-        label="Calls a day", required=False, min_value=1, max_value=10**9
+        label="Calls per day", required=False, min_value=1, max_value=10**9
     )
     timeout = forms.FloatField(label="Seconds to wait for a reply", min_value=0.1, max_value=600)
     enabled = forms.BooleanField(
-        required=False, help_text="Until it is enabled, nobody can choose it and it gets no call."
+        required=False,
+        help_text="Until it is enabled, nobody can choose it and PTA does not call it.",
     )
     everyone = forms.BooleanField(
-        label="It is for",
+        label="Available to",
         required=False,
         widget=forms.RadioSelect(choices=AUDIENCES),
     )
@@ -70,7 +72,9 @@ class EndpointForm(forms.Form):
             return
         service = registry.service(endpoint.adapter)
         if service.languages:
-            self.fields["language"].help_text = f"Of the texts: {', '.join(service.languages)}."
+            self.fields[
+                "language"
+            ].help_text = f"The language of the texts. Choose from {', '.join(service.languages)}."
         if not (service.needs_key or issubclass(service, DescribedService)):
             del self.fields["key"]
         elif endpoint.sealed_key:

@@ -17,8 +17,8 @@ QUOTED = re.compile(r'"[^"]*"')
 POINT_FOR_THOUSANDS = re.compile(r"(^|[\s,])-?[1-9]\d{0,2}\.\d00\b")
 STRAY_MARK = re.compile(r"(^|,)\s*[\[({'‘“„]")
 HOW_TO_WRITE_NUMBERS = (
-    "Write decimals with a point and thousands without a separator, as in "
-    "“0.5, 1000, 2000”. Put a space after each comma. A range is “0 to 1 step 0.05”."
+    "Write decimals with a point and thousands without a separator, as in “0.5, 1000, 2000”. Put "
+    "a space after each comma. Write a range like this: “0 to 1 step 0.05”."
 )
 KINDS = {
     "request": "Send it with the request",
@@ -31,17 +31,24 @@ KINDS = {
 
 class ParameterForm(forms.Form):
     name = forms.RegexField(
-        r"^\w[\w.-]*$", max_length=60, strip=True, help_text="As the service spells it."
+        r"^\w[\w.-]*$", max_length=60, strip=True, help_text="Spell it exactly as the service does."
     )
     label = forms.CharField(
-        label="Meaning", max_length=100, required=False, help_text="In plain words, for users."
+        label="Meaning",
+        max_length=100,
+        required=False,
+        help_text="A short description that users will see.",
     )
     kind = forms.ChoiceField(label="What it does", choices=KINDS, initial="request")
     score = forms.CharField(
-        label="Field with the score", required=False, help_text="If it is not called by that name."
+        label="Field with the score",
+        required=False,
+        help_text="Fill this in only if the field's name differs from the parameter's.",
     )
-    values = forms.CharField(help_text="“0 to 1 step 0.05”, or “strict, loose”.")
-    default = forms.CharField(help_text="The service's own.")
+    values = forms.CharField(
+        help_text="A range such as “0 to 1 step 0.05”, or a list such as “strict, loose”."
+    )
+    default = forms.CharField(help_text="The value that the service uses by default.")
 
     def __init__(self, *arguments: Any, filters: bool, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -61,7 +68,10 @@ class ParameterForm(forms.Form):
         if span := RANGE.fullmatch(written):
             low, high, step = (_number(number) for number in span.groups())
             if step <= 0 or not 0 < (high - low) / step < MOST_VALUES:
-                raise forms.ValidationError(f"Give a rising range of up to {MOST_VALUES} values.")
+                raise forms.ValidationError(
+                    f"Enter a range from a lower to a higher number, with up to {MOST_VALUES} "
+                    "values."
+                )
             return tuple(value for value in steps(low, high, step) if value <= high)
         values = [read_value(part) for part in LIST_ITEM.findall(written) if part.strip()]
         if _may_be_misread(bare, values):
@@ -69,7 +79,7 @@ class ParameterForm(forms.Form):
         values = list(dict.fromkeys(values))
         if not 2 <= len(values) <= MOST_VALUES:
             raise forms.ValidationError(
-                f"Give from 2 to {MOST_VALUES} values, separated by commas."
+                f"Enter from 2 to {MOST_VALUES} values, separated by commas."
             )
         return tuple(sorted(values) if all(map(_is_number, values)) else values)
 
@@ -82,13 +92,15 @@ class ParameterForm(forms.Form):
         if _is_number(default) and numeric:
             values = tuple(sorted({*values, default}))
         elif _is_number(default):
-            raise forms.ValidationError("The values and the default must all be numbers, or none.")
+            raise forms.ValidationError(
+                "The values and the default must either all be numbers or all be words."
+            )
         if default not in values:
             raise forms.ValidationError("The default must be one of the values.")
         rule = None
         if kind in (">=", ">", "<=", RANK):
             if not numeric:
-                raise forms.ValidationError("To cut a reply, the values must be numbers.")
+                raise forms.ValidationError("To filter a reply, the values must be numbers.")
             rule = Rule(RANK, "<=") if kind == RANK else Rule(data["score"] or data["name"], kind)
         label = data["label"] or data["name"]
         return {"parameter": Parameter(data["name"], label, values, default, rule)}

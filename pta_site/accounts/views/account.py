@@ -40,7 +40,9 @@ def change_password(request: UserRequest) -> HttpResponse:
         return render(request, "accounts/password.html", {"form": form})
     set_password(request.user, form.cleaned_data["new_password1"])
     update_session_auth_hash(request, request.user)
-    messages.success(request, "Your password is changed, and you are logged out everywhere else.")
+    messages.success(
+        request, "Your password has been changed, and you are logged out everywhere else."
+    )
     return redirect("account")
 
 
@@ -60,6 +62,6 @@ def delete_account(request: UserRequest) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             logout(request)
-            messages.success(request, "Your account and its data are deleted.")
+            messages.success(request, "Your account and its data have been deleted.")
             return redirect("login")
     return render(request, "accounts/delete.html", {"form": form})

@@ -45,7 +45,9 @@ def users(request: UserRequest) -> HttpResponse:
 @admin_required
 @require_POST
 def set_sign_up(request: UserRequest) -> HttpResponse:
-    access.set_sign_up("open" in request.POST)
+    is_open = "open" in request.POST
+    access.set_sign_up(is_open)
+    messages.success(request, f"Sign-up is now {'open' if is_open else 'closed'}.")
     return redirect("users")
 
 

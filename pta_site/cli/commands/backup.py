@@ -32,4 +32,7 @@ def command(file: Path) -> None:
     click.echo(file)
     print_note("Keep this backup private: it holds everyone's texts and the services' keys.")
     if os.environ.get("PTA_CREDENTIAL_KEYS"):
-        print_note("PTA_CREDENTIAL_KEYS is not in it. Keep that too, to open the services' keys.")
+        print_note(
+            "PTA_CREDENTIAL_KEYS is not in the backup. Keep a copy of it too, because it is "
+            "needed to decrypt the services' keys."
+        )

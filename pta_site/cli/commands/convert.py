@@ -11,10 +11,14 @@ from tuning.gold.read import ReadingOptions, read_source
 @click.command()
 @click.argument("gold")
 @click.option("--to", type=click.Choice(list(EXPORTS)), default="jsonl", show_default=True)
-@click.option("--as-output", is_flag=True, help="Read a system's output, not the gold beside it.")
+@click.option(
+    "--as-output",
+    is_flag=True,
+    help="Read the file as a system's output, and ignore any gold labels in it.",
+)
 @reading_options
 def command(gold: str, to: str, as_output: bool, reading: ReadingOptions) -> None:
-    """Print GOLD as PTA JSON Lines, CSV or NIF. Problems and losses go to standard error."""
+    """Print GOLD as PTA JSON Lines, CSV or NIF. Warnings go to standard error."""
     found = read_source(gold, **(reading | {"output": as_output}))
     for problem in found.problems:
         print_note(f"{problem.place}: {problem.message}")

@@ -14,7 +14,12 @@ from tuning.gold.wikipedia.selection import FRAGMENTS, MAX_DEPTH, select
 @click.command("cut")
 @click.argument("articles", nargs=-1)
 @click.option("--category", default="", help="A category's name or address.")
-@click.option("--language", default="en", show_default=True, help="An address brings its own.")
+@click.option(
+    "--language",
+    default="en",
+    show_default=True,
+    help="The language code, such as en. If you give an address, its language is used.",
+)
 @click.option(
     "--depth",
     type=click.IntRange(0, MAX_DEPTH),
@@ -27,7 +32,7 @@ from tuning.gold.wikipedia.selection import FRAGMENTS, MAX_DEPTH, select
     type=click.IntRange(1),
     default=FRAGMENTS,
     show_default=True,
-    help="How many texts to cut.",
+    help="How many texts to take from the articles.",
 )
 @click.option(
     "--dump",
@@ -43,7 +48,7 @@ def command(
     fragments: int,
     dump: tuple[Path, ...],
 ) -> None:
-    """Cut a gold standard from Wikipedia ARTICLES, a category or a dump, as PTA JSON Lines.
+    """Make a gold standard from Wikipedia ARTICLES, a category or a dump, as PTA JSON Lines.
 
     For example: pta cut --category "Volcanoes of Iceland" > volcanoes.jsonl
     """

@@ -25,7 +25,7 @@ def command(
 
     For example: pta index dewiki dewiki-latest-pages-articles.xml.bz2
 
-    Of a dump that comes in several files, give them all.
+    If the dump comes in several files, give them all.
     """
     set_up()
     from annotators.endpoints import linkers

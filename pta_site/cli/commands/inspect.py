@@ -9,11 +9,15 @@ from tuning.gold.read import ReadingOptions, read_source
 
 @click.command()
 @click.argument("gold")
-@click.option("--as-output", is_flag=True, help="Read a system's output, not the gold beside it.")
+@click.option(
+    "--as-output",
+    is_flag=True,
+    help="Read the file as a system's output, and ignore any gold labels in it.",
+)
 @reading_options
 @json_option
 def command(gold: str, as_output: bool, reading: ReadingOptions, as_json: bool) -> None:
-    """Say what is understood of GOLD: a file, a folder, an archive or sample:NAME."""
+    """Show how PTA reads GOLD, which is a file, a folder, an archive or sample:NAME."""
     found = read_source(gold, **(reading | {"output": as_output}))
     counts = profile(found.documents, found.language)
     facts = {

@@ -8,7 +8,7 @@ from pta_site.setup import set_up
 @click.command()
 @click.argument("name")
 def command(name: str) -> None:
-    """Set a new password for the user NAME, and lift their lock-out."""
+    """Set a new password for the user NAME, and unlock their account."""
     set_up()
     from django.contrib.auth.models import User
     from django.contrib.auth.password_validation import validate_password
@@ -26,7 +26,7 @@ def command(name: str) -> None:
     try:
         validate_password(password, user)
     except ValidationError as error:
-        raise UserError(f"{' '.join(error.messages)} Try again with another.") from None
+        raise UserError(f"{' '.join(error.messages)} Try again with another password.") from None
     set_password(user, password)
     inactive = "" if user.is_active else " An admin still has to activate the account."
-    print_note(f"The password of {name} is changed.{inactive}")
+    print_note(f"The password of {name} has been changed.{inactive}")

@@ -12,7 +12,7 @@ from pta_site.setup import set_up
 def command() -> None:
     """Encrypt the services' keys with a new encryption key.
 
-    With PTA_CREDENTIAL_KEYS set, that is the first key in it. Otherwise PTA makes one.
+    If PTA_CREDENTIAL_KEYS is set, its first key is the new one. Otherwise PTA makes a key.
     """
     set_up()
     from annotators.calling.keys import seal_again
@@ -22,7 +22,7 @@ def command() -> None:
         advice = "PTA_CREDENTIAL_KEYS now needs only its first key."
     else:
         path, new = home() / "credentials.key", Fernet.generate_key().decode()
-        with sole_app("Stop it first, since it still holds the old encryption key."):
+        with sole_app("Stop it first, because it still uses the old encryption key."):
             # Both are on disk until the database has changed, so that a crash loses no key.
             both = [new, *settings.CREDENTIAL_KEYS]
             write_private(path, ",".join(both).encode())

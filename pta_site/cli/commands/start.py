@@ -13,7 +13,7 @@ from annotators.core.home import sole_app
 @click.option(
     "--workers",
     type=click.IntRange(0, 64),
-    help="How many long jobs run at once.  [default: one a core, from 2 to 4]",
+    help="How many long jobs run at once.  [default: one per core, from 2 to 4]",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the app in a browser.")
 def command(host: str, port: int, workers: int | None, no_browser: bool) -> None:

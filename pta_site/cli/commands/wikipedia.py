@@ -2,17 +2,30 @@ from typing import Any
 
 import click
 
+from annotators.core.english import counted
 from pta_site.cli.terminal import print_note, print_table
 from pta_site.setup import set_up
 
 
 @click.command("wikipedia")
-@click.option("--enable/--disable", "enabled", default=None, help="It starts disabled.")
+@click.option(
+    "--enable/--disable",
+    "enabled",
+    default=None,
+    help="Let PTA contact Wikipedia, or not. At first it may not.",
+)
 @click.option("--contact", help="Your e-mail address or web page, which Wikimedia asks for.")
-@click.option("--address", help="A mirror's api.php, with {language} where it has several.")
+@click.option(
+    "--address",
+    help="A mirror's api.php, with {language} in place of the language code if it has several.",
+)
 @click.option("--wikidata-address", help="The api.php of a mirror of Wikidata.")
-@click.option("--forget", is_flag=True, help="Delete the stored answers, to learn of renamings.")
-@click.option("--test", "tests", is_flag=True, help="Make one real request.")
+@click.option(
+    "--forget",
+    is_flag=True,
+    help="Delete the stored answers, so that PTA finds out about renamed articles.",
+)
+@click.option("--test", "tests", is_flag=True, help="Test the connection with one real request.")
 def command(forget: bool, tests: bool, **options: Any) -> None:
     """Show or set whether PTA may ask Wikipedia for titles, ids and articles.
 
@@ -28,7 +41,7 @@ def command(forget: bool, tests: bool, **options: Any) -> None:
         else wikipedia_access.current()
     )
     if forget:
-        print_note(f"Forgot {wikipedia_access.forget_answers():,} stored answers.")
+        print_note(f"Deleted {counted(wikipedia_access.forget_answers(), 'stored answer')}.")
     print_table(
         ["enabled", "yes" if current.enabled else "no"],
         [

@@ -10,7 +10,7 @@ from annotators.core.home import home
 @click.option(
     "--workers",
     type=click.IntRange(1, 64),
-    help="How many long jobs run at once.  [default: one a core, from 2 to 4]",
+    help="How many long jobs run at once.  [default: one per core, from 2 to 4]",
 )
 def command(workers: int | None) -> None:
     """Do the background work of a PTA that runs on another host."""
@@ -20,7 +20,10 @@ def command(workers: int | None) -> None:
     if not os.environ.get("PTA_CREDENTIAL_KEYS") and not (home() / "credentials.key").exists():
         missing.append("PTA_CREDENTIAL_KEYS (the content of its credentials.key)")
     if missing:
-        raise UserError(f"A worker needs the web server's {' and '.join(missing)}. Set and retry.")
+        raise UserError(
+            f"A worker needs the web server's {' and '.join(missing)}. Add what is missing to the "
+            "environment, and try again."
+        )
     set_up()
     from pta_site.server.app import run_workers
 

@@ -111,7 +111,7 @@ def test_a_key_stays_until_the_address_changes_and_changes_are_recorded(admin_cl
         ({"address": "http://127.0.0.1/?gcube-token=abc"}, "Remove the key"),
         ({"address": "http://me:word@127.0.0.1/"}, "Remove the key"),
         ({"language": "fr"}, "takes en, de, it"),
-        ({"key": "clé secrète"}, "plain characters"),
+        ({"key": "clé secrète"}, "unusual character"),
         ({"rate": "0"}, "0.01"),
     ],
 )
@@ -169,7 +169,7 @@ def test_one_that_was_saved_for_everyone_and_chosen_users_stays_open_and_says_so
 ):
     rake = Endpoint.objects.get(name="rake")
     rake.users.add(owner)
-    assert "saved with chosen users: olga" in admin_client.get(rake.get_absolute_url()).text
+    assert "chosen for it: olga" in admin_client.get(rake.get_absolute_url()).text
     assert save(admin_client, rake).status_code == 302
     assert rake in Endpoint.objects.usable_by(stranger)
 
@@ -208,7 +208,7 @@ def test_an_error_that_has_the_sign_of_success_is_told_by_its_value(admin_client
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"parameter-1-values": "0 to 1 step 0"}, "rising range"),
+        ({"parameter-1-values": "0 to 1 step 0"}, "from a lower to a higher"),
         ({"parameter-1-values": "0,1 0,2"}, "decimals with a point"),
         ({"parameter-1-values": "low, high", "parameter-1-default": "low"}, "must be numbers"),
         ({"parameter-0-name": "input"}, "name of their own"),
@@ -216,7 +216,7 @@ def test_an_error_that_has_the_sign_of_success_is_told_by_its_value(admin_client
         ({"recipe-entity": ""}, "Say where the entity is"),
         ({"recipe-fixed": "api_key=abc"}, "its own field"),
         ({"recipe-success": "status"}, "Say what it is"),
-        ({"recipe-key_in": ""}, "takes no key"),
+        ({"recipe-key_in": ""}, "does not use a key"),
         ({"parameter-1-score": "scor"}, "no annotation has “scor”"),
         ({"recipe-entity": "pgae"}, "has an entity. Check the path “pgae”"),
         ({"recipe-end_included": "on"}, "its offsets"),

@@ -45,7 +45,7 @@ def test_deleting_its_annotator_ends_a_run_for_good(run, endpoint, as_owner, sta
     queue.resume(Job.objects.get())
     page = as_owner.get(run.get_absolute_url()).text
     assert "TagMe has been deleted" in page
-    assert "goes on by itself" not in page
+    assert "continue automatically" not in page
     assert "Resume" not in page
 
 

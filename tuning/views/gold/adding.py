@@ -5,6 +5,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
+from annotators.core.english import counted
 from tuning.actions import uploads
 from tuning.gold import export
 from tuning.gold.catalogue import CATALOGUE
@@ -116,13 +117,16 @@ def _apply(
 @require_POST
 def discard(request: UserRequest, upload_id: int) -> HttpResponse:
     uploads.discard(get_object_or_404(Upload, pk=upload_id, owner=request.user))
+    messages.success(request, "The upload has been discarded.")
     return redirect("corpus-list")
 
 
 @require_POST
 def save_all(request: UserRequest) -> HttpResponse:
-    listed = set(request.POST.getlist("upload"))
+    listed, saved = set(request.POST.getlist("upload")), 0
     for upload in uploads.unsaved(request.user).filter(complete=True):
         if str(upload.pk) in listed:
             uploads.save(upload)
+            saved += 1
+    messages.success(request, f"{counted(saved, 'upload has', 'uploads have')} been saved.")
     return redirect("corpus-list")
