@@ -2,12 +2,14 @@
 
 from importlib.util import find_spec
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from annotators.core.annotator import Annotator
 from annotators.core.fitted import Fitted
+from annotators.core.pinned import ModelName
 
 if TYPE_CHECKING:
+    from annotators.local.pretrained.annotator import Pretrained
     from annotators.services.service import Service
 
 # Each with the title that its endpoint starts with.
@@ -19,6 +21,10 @@ BUILT_IN = {
 }
 # What an annotator that learns becomes, which a saved file can hold.
 FITTED = {"learner": "local.learned_annotator:LearnedAnnotator"}
+# The kinds of pretrained model. An annotator of one is named KIND:MODEL.
+PRETRAINED = {
+    "hf": "local.pretrained.token_classifier:TokenClassifier",
+}
 SERVICES = {
     "tagme": "services.tagme:TagMe",
     "spotlight": "services.spotlight:Spotlight",
@@ -47,7 +53,7 @@ ADAPTERS = {name: path for name, (_, path) in BUILT_IN.items()} | SERVICES
 
 
 def adapter(name: str) -> type[Annotator]:
-    found: type[Annotator] = resolve_name(f"annotators.{ADAPTERS[name]}")
+    found: type[Annotator] = resolve_name(f"annotators.{PRETRAINED.get(name) or ADAPTERS[name]}")
     return found
 
 
@@ -60,6 +66,17 @@ def service(name: str) -> "type[Service]":
     return cast("type[Service]", adapter(name))
 
 
+def pretrained(kind: str) -> "type[Pretrained[Any, Any]]":
+    return cast("type[Pretrained[Any, Any]]", adapter(kind))
+
+
+def model_name(name: str) -> ModelName | None:
+    """None unless the name has the form KIND:MODEL."""
+    kind, colon, model = name.partition(":")
+    return ModelName.of(kind, model) if colon and kind in PRETRAINED else None
+
+
 def installed() -> list[str]:
-    """The adapters that can run here: YAKE is an optional extra."""
-    return [name for name in ADAPTERS if name != "yake" or find_spec("yake")]
+    """The adapters that can run here: YAKE and pretrained models are optional extras."""
+    kinds = [kind for kind in PRETRAINED if pretrained(kind).installed()]
+    return [name for name in ADAPTERS if name != "yake" or find_spec("yake")] + kinds

@@ -19,6 +19,7 @@ from annotators.calling.store import Store
 from annotators.core.annotation import Answer, Call, Rejection
 from annotators.core.errors import Paused
 from annotators.core.faults import LONGEST_WAIT, Fault
+from annotators.core.parameters import every_request
 from annotators.core.set_up import SetUp
 from annotators.models import Endpoint
 
@@ -59,6 +60,8 @@ class Caller(SetUp):
         self._reservations = Reservations(endpoint)
         self._cannot_take = lru_cache(maxsize=TEXTS_REMEMBERED)(self.inner.cannot_take)
         self._durations: list[float] = []
+        # All replies that one pass gives are stored at once, so that no text is passed twice.
+        self._together = every_request(self.parameters) if self.one_pass else []
         self._where_to_mend = (
             "under Admin, Annotators" if user else f"with `pta endpoint {endpoint.name}`"
         )
@@ -95,12 +98,14 @@ class Caller(SetUp):
     def _compute(self, calls: Mapping[str, Call], answers: dict[str, Answer]) -> None:
         fresh: dict[str, Answer] = {}
         durations: list[float] = []
-        keys, next_tick = list(calls), monotonic() + TICK_SECONDS
+        passes, next_tick = self._passes(calls), monotonic() + TICK_SECONDS
         try:
-            for first in range(0, len(keys), self.batch_size):
-                began, batch = monotonic(), keys[first : first + self.batch_size]
-                computed = compute(self.endpoint, self.inner, [calls[key] for key in batch])
-                fresh.update(zip(batch, computed, strict=True))
+            for first in range(0, len(passes), self.batch_size):
+                began, batch = monotonic(), passes[first : first + self.batch_size]
+                asked = {key: call for one in batch for key, call in one.items()}
+                computed = compute(self.endpoint, self.inner, list(asked.values()))
+                fresh.update(zip(asked, computed, strict=True))
+                self.usage.calls += len(batch)
                 durations += [(monotonic() - began) / len(batch)] * len(batch)
                 if began > next_tick:
                     self._keep(fresh, answers)
@@ -110,6 +115,18 @@ class Caller(SetUp):
         finally:
             self._keep(fresh, answers)
         self._measure(durations)
+
+    def _passes(self, calls: Mapping[str, Call]) -> list[dict[str, Call]]:
+        """The calls that are computed together, by their keys."""
+        if not self.one_pass:
+            return [{key: call} for key, call in calls.items()]
+        by_text: dict[str, dict[str, Call]] = {}
+        for key, call in calls.items():
+            if call.text not in by_text:
+                others = (Call(request, call.text) for request in self._together)
+                by_text[call.text] = {self._store.key(other): other for other in others}
+            by_text[call.text][key] = call
+        return list(by_text.values())
 
     def _buy(self, calls: Mapping[str, Call], answers: dict[str, Answer]) -> None:
         """Waits for replies that another caller is paying for, and takes over if it stops."""
@@ -133,6 +150,7 @@ class Caller(SetUp):
 
         def arrived() -> Iterator[tuple[str, Answer]]:
             while sending.answers:
+                self.usage.calls += 1
                 yield sending.answers.popleft()
 
         def tick() -> None:
@@ -155,7 +173,6 @@ class Caller(SetUp):
     def _keep(self, fresh: Mapping[str, Answer], answers: dict[str, Answer]) -> None:
         self._store.write(fresh)
         answers.update(fresh)
-        self.usage.calls += len(fresh)
 
     def _measure(self, durations: Sequence[float]) -> None:
         self.usage.seconds += sum(durations)

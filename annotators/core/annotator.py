@@ -57,6 +57,8 @@ class Annotator(ABC):
     scheme: Scheme | None = "title"
     # The types that it gives, and how often if that is known.
     types: Mapping[str, int] = {}
+    # Whether it gives types that it cannot list beforehand.
+    unlisted_types: bool = False
     # Whether it gives whatever the labels that it learns from have, in place of the three above.
     imitates: bool = False
     # The annotators that it asks about each text, by the names that it knows them by.
@@ -68,6 +70,8 @@ class Annotator(ABC):
     free: bool = True
     # Whether it only repeats what a system once answered, and so cannot take new texts.
     recorded: bool = False
+    # Whether one call for a text gives its replies for all request values.
+    one_pass: bool = False
     # How many calls `answer` should get at a time, at least.
     batch_size: int = 1
     # What a result has to say about its replies.
@@ -85,6 +89,10 @@ class Annotator(ABC):
         It leaves this one as it is, and gives the same annotator for the same texts.
         """
         return self
+
+    @property
+    def gives_types(self) -> bool:
+        return bool(self.types) or self.unlisted_types
 
     @property
     def learns(self) -> bool:

@@ -135,6 +135,11 @@ def request_values(parameters: Sequence[Parameter], settings: Settings) -> Setti
     return {p.name: settings[p.name] for p in parameters if not p.rule}
 
 
+def every_request(parameters: Sequence[Parameter]) -> list[Settings]:
+    offered = {p.name: p.values for p in parameters if not p.rule}
+    return [dict(zip(offered, values, strict=True)) for values in product(*offered.values())]
+
+
 def passes(
     scores: Mapping[str, float], parameters: Sequence[Parameter], settings: Settings
 ) -> bool:

@@ -54,7 +54,9 @@ def endpoint_named(name: str) -> Endpoint:
         return endpoint
     if name in registry.BUILT_IN and name not in registry.installed():
         raise UserError(f"{name} is not installed. Add it with: pip install {name}")
-    if Endpoint.objects.filter(name=name).exists():
+    if unusable := Endpoint.objects.filter(name=name).first():
+        if unusable.pretrained:
+            registry.pretrained(unusable.adapter).check_installed()
         raise UserError(f"{name} is switched off. Enable it with: pta endpoint {name} --enable")
     if name in registry.SERVICES:
         raise UserError(f"{name} is not set up yet. See: pta endpoint --help")
@@ -159,7 +161,7 @@ def clear_replies(endpoint: Endpoint, who: str) -> int:
 
 @transaction.atomic
 def delete_endpoint(endpoint: Endpoint, who: str) -> None:
-    if endpoint.built_in:
+    if endpoint.adapter in registry.BUILT_IN:
         raise UserError(f"{endpoint} is built in. You can switch it off instead.")
     record(endpoint, who, "Deleted it.")
     endpoint.delete()

@@ -5,9 +5,11 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from msgspec import convert
 
 from annotators import registry
 from annotators.core.annotator import Annotator
+from annotators.core.pinned import Pinned
 from annotators.services.recipe import DescribedService
 from annotators.services.shelves import shelf_for, with_shelf
 
@@ -53,7 +55,7 @@ class Endpoint(models.Model):
     own_server = models.BooleanField(default=False)
     language = models.CharField(max_length=12, default="en")
     sealed_key = models.TextField(blank=True)
-    # A `Recipe`, for the adapters that an admin describes in a form.
+    # A `Recipe`, for the adapters that an admin describes in a form, or a `Pinned` model.
     recipe = models.JSONField(default=dict, blank=True)
     # A `Shelf` for each way in which its replies have been asked for and read, the latest first.
     shelves = models.JSONField(default=list, blank=True)
@@ -92,7 +94,16 @@ class Endpoint(models.Model):
 
     @property
     def built_in(self) -> bool:
-        return self.adapter in registry.BUILT_IN
+        """Whether PTA's own workers compute its replies."""
+        return self.adapter in registry.BUILT_IN or self.pretrained
+
+    @property
+    def pretrained(self) -> bool:
+        return self.adapter in registry.PRETRAINED
+
+    @property
+    def pinned(self) -> Pinned:
+        return convert(self.recipe, Pinned)
 
     @property
     def host(self) -> str:
@@ -106,7 +117,9 @@ class Endpoint(models.Model):
     @property
     def seconds_per_call(self) -> float:
         """How long one call lately took; a guess until one has been made."""
-        return self.measured_seconds or (0.003 if self.built_in else 0.5)
+        return self.measured_seconds or (
+            0.1 if self.pretrained else 0.003 if self.built_in else 0.5
+        )
 
     def seconds_for(self, calls: int) -> float:
         """How long so many calls will take within the rate and the concurrency."""
@@ -123,7 +136,9 @@ class Endpoint(models.Model):
         """Describes the annotator. Calls go through a `Caller`, which alone supplies the key."""
         adapter: Any = registry.adapter(self.adapter)
         setup: list[object] = [self.index] if self.index else []
-        if not self.built_in:
+        if self.pretrained:
+            setup = [self.pinned]
+        elif not self.built_in:
             setup = [self.address, key, self.language, self.recipe, self.timeout]
         made: Annotator = adapter(*setup)
         made.read_in(language)

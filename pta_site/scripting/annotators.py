@@ -70,9 +70,11 @@ def combining(learner: Annotator, sources: Sequence[Given | FileName], gold: Dat
 
 
 def is_file(given: Given | FileName) -> bool:
-    """An annotator's name has neither a dot nor a slash, and a built-in one's is never a file's."""
+    """Only a model's name has a dot or a slash, and a built-in annotator's is never a file's."""
     if not isinstance(given, str):
         return isinstance(given, PathLike)
+    if registry.model_name(given):
+        return False
     named = given.replace("-", "").replace("_", "").isalnum()
     return given not in registry.BUILT_IN and (not named or Path(given).exists())
 

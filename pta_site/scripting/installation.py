@@ -1,12 +1,16 @@
 """What is taken from PTA_HOME's database. Django is slow to start, so it starts only for these."""
 
 import os
+import shlex
 from collections.abc import Callable
+from pathlib import Path
 
+from annotators import registry
 from annotators.core.annotator import Annotator
 from annotators.core.directory import Directory
 from annotators.core.errors import UserError
 from annotators.core.home import SQLITE_FILE, home
+from annotators.core.pinned import ModelName
 from annotators.core.set_up import SetUp
 from tuning.comparison.plan import Entrant
 from tuning.gold.dataset import Dataset
@@ -19,6 +23,10 @@ def endpoint(name: str, language: str, tell: Callable[[str], None]) -> SetUp:
     from annotators.endpoints.managing import endpoint_named
 
     told = {""}
+    if model := registry.model_name(name):
+        from annotators.endpoints.pretrained import ready_for_script
+
+        name = ready_for_script(model, _each_tenth(tell)).name
 
     def tell_of_trouble() -> None:
         if caller.trouble not in told:
@@ -27,6 +35,44 @@ def endpoint(name: str, language: str, tell: Callable[[str], None]) -> SetUp:
 
     caller: Caller = Caller(endpoint_named(name), on_progress=tell_of_trouble, language=language)
     return caller
+
+
+def model_at_hand(name: ModelName) -> Annotator:
+    """The model that a saved file names. A file never leads to a download."""
+    from annotators.local.pretrained.pinning import on_this_computer
+
+    kind = registry.pretrained(name.kind)
+    kind.check_installed()
+    if model := on_this_computer(kind, name):
+        return kind(model)
+    _start()
+    from annotators.endpoints.pretrained import added
+
+    if moved := added(name):
+        made = kind(moved.pinned)
+        made.check_ready()
+        return made
+    if not Path(name.source).is_absolute():
+        advice = f"Add it with: pta endpoint {shlex.quote(str(name))}"
+    elif Path(name.source).is_dir():
+        advice = "The folder's files have changed. Put the old ones back, or tune it again."
+    else:
+        advice = f"If its folder has moved, add it with: pta endpoint {name.kind}:FOLDER"
+    raise UserError(
+        f"This saved annotator needs the model {name.source} at revision {name.revision[:7]}, "
+        f"which is not on this computer. {advice}"
+    )
+
+
+def _each_tenth(tell: Callable[[str], None]) -> Callable[[str, float], None]:
+    told = set()
+
+    def report(phase: str, fraction: float) -> None:
+        if (step := (phase, int(10 * fraction))) not in told:
+            told.add(step)
+            tell(f"{phase}: {fraction:.0%}" if 0 < fraction < 1 else phase)
+
+    return report
 
 
 def online(language: str) -> Directory | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from annotators import registry
 from annotators.core.annotator import Annotator
 from annotators.core.errors import UserError
 from annotators.core.set_up import SetUp
@@ -49,11 +50,15 @@ def restore(
         raise UserError(f"This saved annotator needs {wanted}, which a file cannot hold. {advice}")
     for name in sorted(given.keys() - needed.keys()):
         tell(f"This saved annotator does not need {quoted(name)}, which is left out.")
-    restorer = Restorer(saved, partial(_endpoint, tell=tell), given, tell, installation.online)
+    endpoint, model = partial(_endpoint, tell=tell), installation.model_at_hand
+    restorer = Restorer(saved, endpoint, model, given, tell, installation.online)
     return TunedAnnotator(*restorer.restore(), saved.contents.origin)
 
 
 def _endpoint(name: str, language: str, tell: Tell) -> SetUp:
+    if registry.model_name(name):
+        # As an endpoint's name, this would download the model.
+        raise UserError("The file is damaged. Save or download it again.")
     found = installation.endpoint(name, language, tell)
     if found.outside_host:
         tell(f"This saved annotator sends the texts to {found.outside_host}.")

@@ -14,8 +14,8 @@ EXAMPLE = "Marie Curie was born in Warsaw and studied physics in Paris."
 def snippets(endpoint: Endpoint, settings: Settings, text: str = EXAMPLE) -> dict[str, str]:
     """By the name of their language."""
     annotator = endpoint.annotator()
-    if annotator.learns:
-        # Settings alone do not make it: what it has learned goes into a file.
+    if annotator.learns or endpoint.pretrained:
+        # Settings alone do not make it: what it has learned, or its model's name, goes into a file.
         return {}
     settings = defaults(annotator.parameters) | settings
     if not isinstance(annotator, Service):

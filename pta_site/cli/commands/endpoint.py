@@ -10,6 +10,7 @@ from annotators.core.errors import UserError
 from annotators.core.faults import Fault
 from annotators.knowledge.entities import entity_name
 from annotators.network.http import MOST_CONNECTIONS
+from pta_site.cli.progress import progress_notes
 from pta_site.cli.terminal import print_note, print_table
 from pta_site.setup import set_up
 
@@ -41,13 +42,24 @@ WHO = "the command line"
 @click.option("--timeout", type=click.FloatRange(0.1, 600), help="Seconds to wait for a reply.")
 @click.option("--enable/--disable", "enabled", default=None, help="A new one starts disabled.")
 @click.option("--clear-replies", "clears", is_flag=True, help="Delete its stored replies.")
+@click.option(
+    "--update", is_flag=True, help="Move a model to its newest revision or present files."
+)
 @click.option("--test", "tests", is_flag=True, help="Make one real call.")
 def command(
-    name: str, adapter: str | None, asks_key: bool, clears: bool, tests: bool, **options: Any
+    name: str,
+    adapter: str | None,
+    asks_key: bool,
+    clears: bool,
+    update: bool,
+    tests: bool,
+    **options: Any,
 ) -> None:
-    """Set up, change or show the service called NAME.
+    """Set up, change or show the service or the pretrained model called NAME.
 
     For example: pta endpoint tagme --key --enable --test
+
+    A model is downloaded and offered to all users: pta endpoint hf:dslim/bert-base-NER
     """
     set_up()
     from annotators.calling.trial import try_once
@@ -57,6 +69,7 @@ def command(
 
     fields = {field: value for field, value in options.items() if value is not None}
     fields |= {field: None for field in ("rate", "daily_quota") if fields.get(field) == 0}
+    name = _model_added(name, update) or name
     endpoint = Endpoint.objects.filter(name=name).first()
     if endpoint is None:
         endpoint = managing.new_endpoint(_adapter_for(name, adapter), name)
@@ -79,14 +92,37 @@ def command(
             raise UserError(f"{fault} Check --address and --key, or test again later.") from None
         managing.announce_mended(endpoint)
         print_note(f"{'It answers.' if doubt else 'It works.'} In “{TEST_TEXT}” it found:")
-        rows = [[one.mention or "", entity_name(one.entity or "")] for one in reply]
-        print_table(["mention", "entity"], rows)
+        rows = [
+            [one.mention or "", entity_name(one.entity or "") or one.type or ""] for one in reply
+        ]
+        print_table(["mention", "type" if endpoint.pretrained else "entity"], rows)
         if doubt:
             print_note(f"{doubt} You can do that under Admin, Annotators.")
 
 
+def _model_added(name: str, update: bool) -> str | None:
+    """The name of its endpoint, if NAME is KIND:MODEL."""
+    from annotators.endpoints import managing, pretrained
+
+    model = registry.model_name(name)
+    if model is None:
+        if update:
+            raise UserError("--update is for a model. Give its name as KIND:MODEL.")
+        return None
+    endpoint = pretrained.added(model)
+    if endpoint is None or update or pretrained.fault_of(endpoint):
+        fetched = pretrained.fetched(model, progress_notes(), update=update)
+        endpoint = pretrained.offer(model.kind, fetched, WHO, update=update)
+    if not endpoint.everyone and not endpoint.users.exists():
+        print_note("Only admins can choose it. You can change that under Admin, Annotators.")
+    managing.announce_mended(endpoint)
+    return endpoint.name
+
+
 def _facts(endpoint: "Endpoint") -> list[list[object]]:
     facts: dict[str, object] = {"enabled": "yes" if endpoint.enabled else "no: add --enable"}
+    if endpoint.pretrained:
+        facts |= {"model": endpoint.pinned.source, "revision": endpoint.pinned.revision}
     if not endpoint.built_in:
         facts |= {
             "address": endpoint.address,

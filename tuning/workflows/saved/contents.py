@@ -11,7 +11,7 @@ from annotators.core.version import __version__
 FORMAT = 1
 DESCRIPTION = "annotator.json"
 
-Kind = Literal["built in", "endpoint", "fitted", "recorded", "own"]
+Kind = Literal["built in", "endpoint", "pretrained", "fitted", "recorded", "own"]
 
 
 class Origin(Struct, frozen=True, kw_only=True):
@@ -42,6 +42,8 @@ class Part(Struct, frozen=True, kw_only=True):
     # The zip's member with what a fitted annotator has learned.
     learned: str = ""
     sources: dict[str, "Part"] = {}
+    # A pretrained model's. Its name is KIND:MODEL.
+    revision: str = ""
 
 
 class Heading(Struct, frozen=True):

@@ -15,6 +15,7 @@ from annotators.core.parameters import (
     defaults,
     dropped,
 )
+from annotators.core.pinned import ModelName
 from annotators.core.set_up import SetUp
 from tuning.gold.batch import quoted
 from tuning.gold.recorded import RecordedOutput
@@ -36,6 +37,8 @@ class Restorer:
     saved: SavedFile
     # Finds an endpoint by its name, for texts in a language.
     endpoint: Callable[[str, str], SetUp]
+    # Finds a pretrained model at one revision, without downloading it.
+    model: Callable[[ModelName], Annotator]
     # One for each name of `to_be_given`.
     given: Mapping[str, Annotator]
     tell: Callable[[str], None]
@@ -61,17 +64,21 @@ class Restorer:
             return given
         if part.kind == "endpoint":
             return _OnItsGrid(self._endpoint(part))
-        known = registry.FITTED if part.kind == "fitted" else registry.BUILT_IN
-        if part.name not in known:
+        adapter, _, model = part.name.partition(":")
+        known = {"fitted": registry.FITTED, "pretrained": registry.PRETRAINED}.get(part.kind)
+        if adapter not in (known or registry.BUILT_IN) or bool(model) != bool(part.revision):
             raise UserError(
                 f"This version of PTA has no annotator {quoted(part.name)}. Upgrade PTA to use it."
             )
         if part.kind == "fitted":
             sources = {name: self._source(one) for name, one in part.sources.items()}
-            return registry.fitted(part.name).from_bytes(
+            return registry.fitted(adapter).from_bytes(
                 self.saved.learned[part.learned], sources, self.online
             )
-        made = registry.adapter(part.name)()
+        if part.kind == "pretrained":
+            made = self.model(ModelName(adapter, model, part.revision))
+        else:
+            made = registry.adapter(adapter)()
         made.read_in(part.language)
         self._compare_versions(part, made.version)
         return made

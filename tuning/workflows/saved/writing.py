@@ -9,6 +9,7 @@ from annotators.core.annotator import Annotator, Wrapper
 from annotators.core.fitted import Fitted
 from annotators.core.parameters import Settings
 from annotators.core.set_up import SetUp
+from annotators.local.pretrained.annotator import Pretrained
 from tuning.gold.recorded import RecordedOutput
 from tuning.workflows.saved.contents import DESCRIPTION, FORMAT, Contents, Origin, Part
 
@@ -42,7 +43,10 @@ def _part(annotator: Annotator, learned: dict[str, bytes]) -> Part:
         return replace(part, kind="fitted", learned=member, sources=sources)
     if isinstance(annotator, RecordedOutput):
         return replace(part, kind="recorded")
-    if _needs_no_set_up(annotator.inner if isinstance(annotator, SetUp) else annotator, part):
+    bare = annotator.inner if isinstance(annotator, SetUp) else annotator
+    if isinstance(bare, Pretrained):
+        return replace(part, kind="pretrained", revision=bare.model.revision)
+    if _needs_no_set_up(bare, part):
         return replace(part, kind="built in")
     return replace(part, endpoint=annotator.endpoint_name) if isinstance(annotator, SetUp) else part
 

@@ -1,0 +1,50 @@
+"""A pretrained model at one revision, and the name KIND:MODEL[@REVISION] that leads to it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+
+class Pinned(Struct, frozen=True):
+    """Enough to describe the annotator without the model's files. This is stored."""
+
+    # A name on the hub, an installed package or the whole path of a folder.
+    source: str
+    # The hub's commit, or else a digest of the files.
+    revision: str
+    on_hub: bool = False
+    # Paths within the model's folder, and their bytes.
+    files: dict[str, int] = {}
+    labels: tuple[str, ...] = ()
+    # Empty where the model does not say.
+    languages: tuple[str, ...] = ()
+
+    @property
+    def short_name(self) -> str:
+        return self.source if self.on_hub else Path(self.source).name
+
+    @property
+    def size(self) -> int:
+        return sum(self.files.values())
+
+
+class ModelName(NamedTuple):
+    kind: str
+    source: str
+    revision: str = ""
+
+    @classmethod
+    def of(cls, kind: str, model: str) -> "ModelName":
+        """`model` is as people type it: a folder, a name, or the address of its page."""
+        model = model.strip().removeprefix("https://huggingface.co/")
+        source, _, revision = model.rpartition("@")
+        if not source or "/" in revision or Path(model).expanduser().is_dir():
+            source, revision = model, ""
+        folder = Path(source).expanduser()
+        if source and (folder.is_dir() or source.startswith(("/", ".", "~"))):
+            return cls(kind, str(folder.resolve()), revision)
+        return cls(kind, source.rstrip("/"), revision)
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.source}{self.revision and '@'}{self.revision}"

@@ -1,0 +1,1 @@
+"""Annotators that run a pretrained model. Only `network` and `int8` import torch."""

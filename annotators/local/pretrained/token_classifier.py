@@ -1,0 +1,98 @@
+"""hf:MODEL, a model that gives each word piece a label, such as B-PER."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from annotators.core.annotation import SCORE, Annotation, Reply
+from annotators.core.errors import UserError
+from annotators.core.parameters import Parameter, Rule, Settings, steps
+from annotators.core.pinned import Pinned
+from annotators.local.pretrained import files
+from annotators.local.pretrained.annotator import Pretrained
+from annotators.local.pretrained.tags import tag_of
+
+if TYPE_CHECKING:
+    from annotators.local.pretrained.network import Network
+    from annotators.local.pretrained.spans import Pieces
+
+JOININGS = {
+    "first": "its first piece",
+    "average": "the average of its pieces",
+    "max": "its surest piece",
+    "pieces": "each piece by itself",
+}
+JOINING = Parameter(
+    "joining",
+    "What labels a word that the model splits into pieces",
+    tuple(JOININGS),
+    "first",
+    names=tuple(JOININGS.values()),
+)
+# Models are very sure of most spans. No score exceeds 1, which drops a type.
+THRESHOLDS = (0.0, *steps(0.3, 0.9, 0.05), 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999, 1.0)
+
+
+class TokenClassifier(Pretrained["Network", "Pieces"]):
+    kind = "hf"
+    task = "NE"
+    purpose = "Finds names and their types (token classification)"
+    example = "dslim/bert-base-NER"
+
+    def __init__(self, model: Pinned) -> None:
+        super().__init__(model)
+        self._tags = [tag_of(label) for label in model.labels]
+        self.types = {tag.type: 1 for tag in self._tags if tag.type}
+        self.parameters = (JOINING, *map(type_threshold, self.types))
+
+    @classmethod
+    def labels_in(cls, source: str, folder: Path) -> Sequence[str]:
+        config = files.settings_in(folder, "config.json")
+        if not config:
+            raise UserError(f"{source} has no config.json, so it is not a transformers model.")
+        made_for = " ".join(map(str, config.get("architectures") or ["TokenClassification"]))
+        if "TokenClassification" not in made_for:
+            raise UserError(
+                f"{source} is not a token-classification model, but a {made_for}. "
+                f"Choose one that labels words, such as {cls.example}."
+            )
+        named = dict(config.get("id2label") or {})
+        labels = [str(named.get(str(number), f"LABEL_{number}")) for number in range(len(named))]
+        if all(re.fullmatch(r"LABEL_\d+", label) for label in labels):
+            raise UserError(
+                f"{source} does not say what its labels mean. Name them, as O, B-PER and so on, "
+                "under id2label in its config.json."
+            )
+        return labels
+
+    @classmethod
+    def load(cls, folder: Path) -> "Network":
+        from annotators.local.pretrained.network import Network
+
+        return Network(folder, "AutoModelForTokenClassification")
+
+    def forward(self, loaded: "Network", texts: Sequence[str]) -> list["Pieces"]:
+        from annotators.local.pretrained.spans import pieces_of
+
+        return [
+            pieces_of(t, *tokens) for t, tokens in zip(texts, loaded.tokens(texts), strict=True)
+        ]
+
+    def reply(self, text: str, passed: "Pieces", request: Settings) -> Reply:
+        from annotators.local.pretrained.spans import spans_of
+
+        return [
+            Annotation(start, end, text[start:end], scores=type_scores(kind, score), type=kind)
+            for start, end, kind, score in spans_of(passed, self._tags, str(request["joining"]))
+        ]
+
+
+def type_threshold(kind: str) -> Parameter:
+    """A filter on the spans of one type, which have `type_scores`."""
+    rule = Rule(f"{SCORE}_{kind}", ">")
+    return Parameter(f"min_{kind}", f"Score that a {kind} must exceed", THRESHOLDS, 0.0, rule)
+
+
+def type_scores(kind: str, score: float) -> dict[str, float]:
+    return {SCORE: score, f"{SCORE}_{kind}": score}
