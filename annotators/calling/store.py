@@ -1,7 +1,8 @@
 """Replies, kept once for each endpoint, version, request values and text."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,17 @@ KEYS_A_QUERY = 900
 NOTHING_FOUND = msgspec.msgpack.encode([])
 
 _decode = msgspec.msgpack.Decoder(list[Annotation] | Rejection).decode
+_reply_set: ContextVar[int | None] = ContextVar("reply_set", default=None)
+
+
+@contextmanager
+def storing_in(reply_set: int) -> Iterator[None]:
+    """Every new reply joins this set, also one that a combination gets from its sources."""
+    before = _reply_set.set(reply_set)
+    try:
+        yield
+    finally:
+        _reply_set.reset(before)
 
 
 class Store:
@@ -55,13 +67,14 @@ class Store:
                 text_digest=key[len(key) // 2 :],
                 endpoint_id=self._endpoint,
                 payer_id=self._payer,
+                reply_set_id=_reply_set.get(),
                 body=msgspec.msgpack.encode(answer),
                 expires=expires if isinstance(answer, Rejection) else None,
             )
             # In one order, or two workers that write the same replies could deadlock.
             for key, answer in sorted(answers.items())
         ]
-        # The endpoint or the user may have been deleted during the calls.
+        # The endpoint, the user or the set may have been deleted during the calls.
         with suppress(IntegrityError):
             StoredReply.objects.bulk_create(
                 rows,

@@ -6,6 +6,15 @@ from django.db import models
 from annotators.models.endpoint import Endpoint
 
 
+class ReplySet(models.Model):
+    """Replies that are deleted together. Once it is gone, a late reply cannot be stored either."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"reply set {self.pk}"
+
+
 class StoredReply(models.Model):
     # A digest of endpoint, version and request values, then the text's.
     key = models.CharField(max_length=48, primary_key=True)
@@ -13,6 +22,8 @@ class StoredReply(models.Model):
     endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="replies")
     # So that replies to pasted texts, which are kept nowhere, go with their user's account.
     payer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    # For a collection. It may send its texts in pieces, whose digests it does not know.
+    reply_set = models.ForeignKey(ReplySet, models.CASCADE, null=True, related_name="replies")
     # Annotations or a rejection, in MessagePack.
     body = models.BinaryField()
     # Only a rejection expires.

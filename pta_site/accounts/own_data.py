@@ -4,9 +4,6 @@ Both follow the models' own keys: a row is a user's if deleting the user deletes
 """
 
 from collections.abc import Iterable, Iterator
-from io import RawIOBase
-from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 from axes.utils import reset as forget_failed_logins
@@ -14,12 +11,13 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db.models import CASCADE, ForeignKey, Model
 
-from annotators.models import Endpoint, StoredReply
+from annotators.models import Endpoint, ReplySet, StoredReply
 from pta_site.accounts.access import refuse_last_admin, taking_turns
 from pta_site.models import Link
 from tuning.actions import vocabularies
 from tuning.actions.deleting import forget_replies_to, needed_outside, replies_to
 from tuning.actions.library import exported
+from tuning.collection.zipping import zipped
 from tuning.models.collection import CollectionPart
 from tuning.models.corpus import Corpus, CorpusText
 from tuning.models.job import Checkpoint, Job
@@ -31,6 +29,7 @@ from tuning.models.vocabulary import Vocabulary, VocabularyConcept, VocabularyPa
 NOT_AS_RECORDS = (
     CorpusText,
     CollectionPart,
+    ReplySet,
     StoredReply,
     Checkpoint,
     UploadPart,
@@ -71,14 +70,7 @@ def path_to_owner(model: type[Model]) -> str | None:
 
 def export_data(user: User) -> Iterator[bytes]:
     """A zip file, piece by piece as it is written."""
-    outbox = _Outbox()
-    with ZipFile(outbox, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, pieces in _files(user):
-            with archive.open(name, "w", force_zip64=True) as member:
-                for piece in pieces:
-                    member.write(piece)
-                    yield from outbox.emptied()
-    yield from outbox.emptied()
+    return zipped(_files(user), large_members=True)
 
 
 def delete_account(user: User) -> None:
@@ -90,22 +82,10 @@ def delete_account(user: User) -> None:
         own = Corpus.objects.filter(owner=user)
         forget_replies_to(own)
         # Others would have to pay for these again.
-        StoredReply.objects.filter(needed_outside(own), payer=user).update(payer=None)
+        needed = StoredReply.objects.filter(needed_outside(own), payer=user)
+        needed.update(payer=None, reply_set=None)
         forget_failed_logins(username=user.username)
         user.delete()
-
-
-class _Outbox(RawIOBase):
-    def __init__(self) -> None:
-        self._pieces: list[bytes] = []
-
-    def write(self, piece: Any) -> int:
-        self._pieces.append(piece)
-        return len(piece)
-
-    def emptied(self) -> Iterable[bytes]:
-        pieces, self._pieces = self._pieces, []
-        return filter(None, pieces)
 
 
 def _files(user: User) -> Iterator[tuple[str, Iterable[bytes]]]:

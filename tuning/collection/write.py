@@ -1,7 +1,7 @@
-"""The files that annotated texts can be written as. No writer holds more than one text."""
+"""The files that annotated texts can be written as. No writer holds all the texts."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import IO, NamedTuple
 from urllib.parse import quote
 
@@ -15,6 +15,7 @@ from tuning.gold.formats import pta
 from tuning.gold.formats.nif import NAMED, UNNAMED
 
 Lines = Callable[[Frame, Iterable[Annotated]], Iterator[str]]
+LINES_A_PIECE = 100
 
 
 class Writer(NamedTuple):
@@ -24,11 +25,17 @@ class Writer(NamedTuple):
     # None for the workbook, which is not text.
     lines: Lines | None = None
 
+    def pieces(self, frame: Frame, texts: Iterable[Annotated]) -> Iterator[bytes]:
+        """The file as it is written, so that a download starts at once however large it is."""
+        if not self.lines:
+            yield from workbook.pieces(frame, texts)
+            return
+        lines = self.lines(frame, texts)
+        while piece := list(islice(lines, LINES_A_PIECE)):
+            yield "".join(piece).encode()
+
     def write(self, target: IO[bytes], frame: Frame, texts: Iterable[Annotated]) -> None:
-        if self.lines:
-            target.writelines(map(str.encode, self.lines(frame, texts)))
-        else:
-            workbook.write(target, frame, texts)
+        target.writelines(self.pieces(frame, texts))
 
 
 def _own_sheet(frame: Frame, texts: Iterable[Annotated]) -> Iterator[str]:

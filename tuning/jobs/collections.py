@@ -6,6 +6,7 @@ from django.db import connection
 from django.db.models.functions import Now
 from msgspec import json
 
+from annotators.calling.store import storing_in
 from annotators.core.annotation import BATCH_TEXTS, SCORE, in_batches, text_digest
 from annotators.core.errors import DeadEnd, UserError
 from tuning.actions import applying, library
@@ -74,7 +75,7 @@ def annotate(claim: Claim) -> None:
     if not (share := Share.objects.select_related("collection").filter(job=claim.job).first()):
         return
     collection, entry = share.collection, share.collection.recommendation
-    if not entry:
+    if not entry or not collection.reply_set_id:
         raise DeadEnd("Its recommendation has been deleted. Annotate it again with another.")
     fraction = claim.job.fraction
 
@@ -93,7 +94,8 @@ def annotate(claim: Claim) -> None:
         applying.check_usable(entry)
         end = next(in_batches(ahead, lambda one: one[1]))[-1][0] + 1
         rows = dict(waiting.filter(place__gte=start, place__lt=end).values_list("id", "text"))
-        done = with_names(list(annotated(tuned, rows.values())), entry.gold)
+        with storing_in(collection.reply_set_id):
+            done = with_names(list(annotated(tuned, rows.values())), entry.gold)
         start, fraction = end, (end - share.start) / (share.end - share.start)
         with claim.writing():
             _keep(list(rows), done)

@@ -27,6 +27,8 @@ def write_version(claim: Claim, judging: Judging) -> None:
         }
 
     gold = judging.adds_to or judging.gold
+    # An excerpt that has no gold standard to join becomes the first version of a new one.
+    Corpus.objects.filter(pk=gold.pk, kind=Corpus.Kind.EXCERPT).update(kind=Corpus.Kind.GOLD)
     next_version(claim, gold, change, lambda made: _mark_saved(judging, candidates, made))
 
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from annotators.models import Endpoint
+from annotators.models import Endpoint, ReplySet
 from tuning.collection.rows import Frame, Gives
 from tuning.collection.texts import Annotated, Choices, Sheet, Text
 from tuning.gold.document import Label
@@ -39,6 +39,8 @@ class Collection(models.Model):
     recommendation = models.ForeignKey(Recommendation, models.SET_NULL, null=True, related_name="+")
     started = models.DateTimeField(null=True)
     endpoints = models.ManyToManyField(Endpoint, related_name="+")
+    # What services have answered for its texts.
+    reply_set = models.OneToOneField(ReplySet, models.SET_NULL, null=True, related_name="+")
     # These three describe the annotations even after the recommendation is deleted.
     title = models.CharField(max_length=330, blank=True)
     language = models.CharField(max_length=20, default="en")

@@ -21,7 +21,7 @@ _DOCUMENT = msgspec.json.Decoder(Document)
 
 class CorpusSet(models.QuerySet["Corpus"]):
     def of(self, user: User | AnonymousUser) -> Self:
-        return self.filter(owner_id=user.pk or 0, ready=True)
+        return self.filter(owner_id=user.pk or 0, ready=True).exclude(kind=Corpus.Kind.EXCERPT)
 
     def gold(self) -> Self:
         return self.filter(kind=Corpus.Kind.GOLD)
@@ -48,6 +48,8 @@ class Corpus(models.Model):
     class Kind(models.TextChoices):
         GOLD = "gold"
         OUTPUT = "output"
+        # A few texts of a collection, which only their judging shows.
+        EXCERPT = "excerpt"
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.GOLD)

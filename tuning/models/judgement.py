@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from annotators.core.annotation import Annotation
 from annotators.models import Endpoint
+from tuning.models.collection import Collection
 from tuning.models.corpus import Corpus
 from tuning.models.fields import StructField
 from tuning.models.job import Job
@@ -18,7 +19,8 @@ class Judging(models.Model):
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     gold = models.ForeignKey(Corpus, models.RESTRICT, related_name="judgings")
-    # Where `gold` is a few texts of a collection: the gold standard that they join when saved.
+    # Where `gold` is an excerpt: its collection, and the gold standard that it joins when saved.
+    collection = models.ForeignKey(Collection, models.SET_NULL, null=True, related_name="judgings")
     adds_to = models.ForeignKey(Corpus, models.SET_NULL, null=True, related_name="+")
     matching = StructField[Matching](Matching)
     review = models.OneToOneField(Review, models.SET_NULL, null=True)

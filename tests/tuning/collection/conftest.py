@@ -50,3 +50,24 @@ def service(recommend, server):
     entry = recommend(server.endpoint)
     server.asked.clear()
     return entry
+
+
+@pytest.fixture
+def upload(as_owner, work):
+    def uploaded(file):
+        address = as_owner.post("/collections/new/", {"chosen": file}).url
+        work()
+        return address
+
+    return uploaded
+
+
+@pytest.fixture
+def annotate(as_owner, upload, work):
+    def annotated(entry, file):
+        address = upload(file)
+        as_owner.post(f"{address}start/", {"entry": entry.pk})
+        work()
+        return address
+
+    return annotated

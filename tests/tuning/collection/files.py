@@ -3,8 +3,18 @@
 import io
 import zipfile
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from python_calamine import CalamineWorkbook
 from xlsxwriter import Workbook
+
+from tests.texts import TOWNS
+from tuning.gold.csv_writer import csv_text
+
+TEXTS = [f"{TOWNS[n % 7]} got parcel {n} by rail." for n in range(12)]
+
+
+def sheet(texts=TEXTS):
+    return SimpleUploadedFile("parcels.csv", csv_text([("id", "text"), *enumerate(texts)]).encode())
 
 
 def zipped(members):

@@ -3,7 +3,6 @@ import zipfile
 from io import BytesIO
 from uuid import uuid4
 
-import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 import pta
@@ -11,42 +10,13 @@ from annotators.endpoints.managing import save_endpoint
 from annotators.models import Endpoint, StoredReply
 from pta_site.accounts.own_data import delete_account, export_data
 from tests.pta_site.test_api import api_of
-from tests.texts import TOWNS
-from tests.tuning.collection.files import pdf, sheets_of, zipped
+from tests.tuning.collection.files import TEXTS, pdf, sheet, sheets_of, zipped
 from tuning.actions.collections import annotating
 from tuning.actions.judging import answers
-from tuning.gold.csv_writer import csv_text
 from tuning.jobs import worker
 from tuning.models.collection import Collection, CollectionText
 from tuning.models.job import Job
 from tuning.models.judgement import Judging
-
-TEXTS = [f"{TOWNS[n % 7]} got parcel {n} by rail." for n in range(12)]
-
-
-def sheet(texts=TEXTS):
-    return SimpleUploadedFile("parcels.csv", csv_text([("id", "text"), *enumerate(texts)]).encode())
-
-
-@pytest.fixture
-def upload(as_owner, work):
-    def uploaded(file):
-        address = as_owner.post("/collections/new/", {"chosen": file}).url
-        work()
-        return address
-
-    return uploaded
-
-
-@pytest.fixture
-def annotate(as_owner, upload, work):
-    def annotated(entry, file):
-        address = upload(file)
-        as_owner.post(f"{address}start/", {"entry": entry.pk})
-        work()
-        return address
-
-    return annotated
 
 
 def lines(client, address):

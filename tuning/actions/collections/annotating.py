@@ -7,9 +7,8 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
-from annotators.calling.store import REJECTION_LASTS
 from annotators.core.errors import UserError
-from annotators.models import Endpoint, StoredReply
+from annotators.models import Endpoint, ReplySet, StoredReply
 from annotators.services.service import Service
 from tuning.actions import applying
 from tuning.actions.collections.keeping import locked
@@ -61,6 +60,7 @@ def start(collection: Collection, entry: Recommendation) -> None:
     applying.check_usable(entry)
     collection.recommendation, collection.started = entry, timezone.now()
     collection.title, collection.language = str(entry), entry.language
+    collection.reply_set = collection.reply_set or ReplySet.objects.create(owner=collection.owner)
     collection.save()
     collection.endpoints.set(entry.endpoints_used())
     collection.parts.all().delete()
@@ -78,12 +78,9 @@ def retry(collection: Collection) -> None:
         raise UserError("Its recommendation has been deleted. Annotate it again with another.")
     _share_out(collection)
     failed = collection.texts.filter(state=State.FAILED)
-    # The pieces of a long text have digests of their own, so those are known by their time.
-    recent = Q(payer=collection.owner_id, expires__gte=collection.started + REJECTION_LASTS)
+    own = Q(reply_set=collection.reply_set_id) | Q(text_digest__in=failed.values("digest"))
     refusals = StoredReply.objects.filter(endpoint__in=collection.endpoints.all())
-    refusals.filter(recent | Q(text_digest__in=failed.values("digest"))).exclude(
-        expires=None
-    ).delete()
+    refusals.filter(own).exclude(expires=None).delete()
     failed.update(state=State.WAITING, problem="")
 
 

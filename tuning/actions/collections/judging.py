@@ -24,7 +24,7 @@ LOOKED_AT = 900
 
 
 def judge(collection: Collection, least_certain: bool) -> Judging:
-    """The texts become a small gold standard without labels, whose judging is saved elsewhere."""
+    """The texts are copied into an excerpt, which is not listed among the gold standards."""
     entry, owner = collection.recommendation, collection.owner
     gold = entry.gold if entry else None
     texts = _chosen(collection, gold, least_certain)
@@ -45,12 +45,13 @@ def judge(collection: Collection, least_certain: bool) -> Judging:
             Reading("Collection", documents, language=collection.language),
             name=f"{collection.name[:170]}, {which}",
             domain=entry.domain if entry else "",
-            vocabulary=gold.vocabulary if gold else None,
+            kind=Corpus.Kind.EXCERPT,
         )
         remember_names(sample, [Document("", tuple(one.labels)) for one in texts])
         judging = Judging.objects.create(
             owner=owner,
             gold=sample,
+            collection=collection,
             adds_to=gold,
             matching=_matching(collection),
             places=list(range(len(texts))),
@@ -63,6 +64,12 @@ def judge(collection: Collection, least_certain: bool) -> Judging:
             for turn, (place, annotation) in enumerate(text_by_text(pool, random))
         )
     return judging
+
+
+@transaction.atomic
+def delete_judging(judging: Judging) -> None:
+    judging.job.delete()
+    Corpus.objects.filter(pk=judging.gold_id, kind=Corpus.Kind.EXCERPT).delete()
 
 
 def _chosen(collection: Collection, gold: Corpus | None, least_certain: bool) -> list[Annotated]:

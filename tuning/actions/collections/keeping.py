@@ -6,12 +6,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotators.core.errors import UserError
-from annotators.models import StoredReply
+from annotators.models import ReplySet, StoredReply
 from tuning.actions import library
+from tuning.actions.collections.judging import delete_judging
 from tuning.actions.deleting import needed_outside
 from tuning.collection.texts import Choices
 from tuning.gold.files import printable
-from tuning.models.collection import Collection, CollectionPart, CollectionText
+from tuning.models.collection import Collection, CollectionPart
 from tuning.models.corpus import Corpus
 from tuning.models.job import Job
 from tuning.models.recommendation import Recommendation
@@ -55,19 +56,20 @@ def read_again(collection: Collection, choices: Choices) -> None:
 
 @transaction.atomic
 def delete(collection: Collection) -> None:
-    """With the stored replies that its owner paid for and that nothing else needs."""
-    own = StoredReply.objects.filter(
-        payer=collection.owner_id, text_digest__in=collection.texts.values("digest")
-    )
-    others = CollectionText.objects.filter(collection__owner=collection.owner_id).exclude(
-        collection=collection
-    )
-    own.exclude(needed_outside(Corpus.objects.none())).exclude(
-        text_digest__in=others.values("digest")
-    ).delete()
+    """With its judgements, and with the replies to its texts that no gold standard needs."""
+    # A worker locks its job before the collection, so this does too.
     Job.objects.filter(share__collection=collection).delete()
     Job.objects.filter(pk=collection.reading_id or 0).delete()
-    Collection.objects.filter(pk=collection.pk).delete()
+    now = locked(collection)
+    for judging in now.judgings.all():
+        delete_judging(judging)
+    needed = needed_outside(Corpus.objects.none())
+    StoredReply.objects.filter(needed, reply_set=now.reply_set_id or 0).update(reply_set=None)
+    ReplySet.objects.filter(pk=now.reply_set_id or 0).delete()
+    # These were stored before it asked, as when one of its texts was pasted and tried.
+    earlier = StoredReply.objects.filter(text_digest__in=now.texts.values("digest"))
+    earlier.filter(~needed, payer=now.owner_id, reply_set=None).delete()
+    now.delete()
 
 
 def locked(collection: Collection) -> Collection:

@@ -14,6 +14,6 @@ def resolver(judging: Judging, answers: Sequence[Profile]) -> Resolve:
     built_in = [one.annotator() for one in judging.endpoints.all() if one.built_in]
     gold = judging.gold
     resolve = common_naming([gold.profile, *answers, *built_in], gold.language, online)
-    if not gold.vocabulary:
+    if not (vocabulary := (judging.adds_to or gold).vocabulary):
         return resolve
-    return gold.vocabulary.in_language(gold.language).before(resolve)
+    return vocabulary.in_language(gold.language).before(resolve)

@@ -96,4 +96,5 @@ def contents(collection: Collection, asked: QueryDict) -> dict[str, Any]:
         "counts": annotating.counts(collection),
         "writers": {key: writer for key, writer in WRITERS.items() if writer.lines},
         "to_judge": TEXTS,
+        "judgings": collection.judgings.all(),
     }

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from annotators.core.errors import UserError
 from tuning.actions import sources
+from tuning.actions.collections.judging import delete_judging
 from tuning.actions.judging import answers
 from tuning.judging.estimate import FEWEST
 from tuning.models.corpus import Corpus
@@ -113,9 +114,9 @@ def save(request: UserRequest, judging_id: int) -> HttpResponse:
 @require_POST
 def delete(request: UserRequest, judging_id: int) -> HttpResponse:
     judging = _own(request, judging_id)
-    judging.job.delete()
+    delete_judging(judging)
     messages.success(request, "The judgements are deleted. Versions that you saved are kept.")
-    return redirect(judging.gold)
+    return redirect(judging.collection or judging.gold)
 
 
 def _own(request: UserRequest, judging_id: int) -> Judging:
