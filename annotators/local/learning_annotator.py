@@ -32,8 +32,9 @@ class LearningAnnotator(Annotator):
     imitates, scheme = True, None
 
     def __init__(self, sources: Mapping[str, Annotator] = {}) -> None:
-        if learning := [name for name, one in sources.items() if one.imitates]:
-            raise UserError(f"{learning[0]} cannot be combined with itself. Choose others.")
+        for name, one in sources.items():
+            if isinstance(one, LearningAnnotator):
+                raise UserError(f"{name} cannot be combined with itself. Choose others.")
         self.sources = dict(sources)
         self.version = "+".join([self.version, *(one.version for one in sources.values())])
         self.learned_from = frozenset().union(*(one.learned_from for one in sources.values()))
