@@ -25,7 +25,7 @@ def for_a_page(
     # The page stores the reply under the version that it knows.
     if annotator is None or annotator.version != version:
         raise UserError(
-            "The worker does not have this annotator as the page knows it. Try again. If this "
-            "lasts, ask an admin to check that all hosts have the same version and indexes."
+            "The worker has a different version of this annotator. Try again. If this keeps "
+            "happening, ask an admin to check that all hosts have the same version and indexes."
         )
     return [one if isinstance(one, Rejection) else list(one) for one in annotator.answer(calls)]

@@ -24,7 +24,7 @@ def key_of(endpoint: Endpoint) -> str:
     except InvalidToken:
         raise Paused(
             f"The key of {endpoint} cannot be decrypted, because the encryption key has changed. "
-            "An admin can enter the key again, or put the old encryption key back."
+            "Ask an admin to enter the key again, or to put the old encryption key back."
         ) from None
     return str(key) if address == endpoint.address else ""
 
@@ -45,6 +45,6 @@ def _cipher(encryption_keys: Sequence[str] = ()) -> MultiFernet:
         return MultiFernet([Fernet(k.strip()) for k in encryption_keys or settings.CREDENTIAL_KEYS])
     except ValueError:
         raise UserError(
-            "An encryption key is not valid. PTA_CREDENTIAL_KEYS holds keys made by "
+            "An encryption key is not valid. PTA_CREDENTIAL_KEYS must contain keys made by "
             "`openssl rand -base64 32`, with commas between them."
         ) from None

@@ -10,6 +10,7 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from annotators.calling.turnstile import Turnstile
+from annotators.core.english import counted
 from annotators.core.errors import Paused
 from annotators.core.faults import LONGEST_WAIT
 from annotators.models import Endpoint, Lease, Usage
@@ -64,8 +65,8 @@ class Allowance:
         turnstile.supply(connections, tickets)
         if left == 0 and waiting and not (in_hand or busy):
             raise Paused(
-                f"{endpoint} has used today's quota of {endpoint.daily_quota:,} calls. "
-                "It returns at midnight UTC, or sooner if an admin raises it.",
+                f"{endpoint} has used today's quota of {counted(endpoint.daily_quota, 'call')}. "
+                "It can be used again after midnight UTC, or sooner if an admin raises the quota.",
                 tomorrow(),
             )
 

@@ -36,12 +36,15 @@ def change(who: str, **fields: object) -> WikipediaAccess:
     wanted = access.enabled or access.contact
     if wanted and not (_CONTACT.fullmatch(access.contact) and len(access.contact) <= 200):
         raise UserError(
-            "Give a contact: the e-mail address or web page of whoever runs this installation. "
-            "Wikimedia asks for it with every request."
+            "Enter a contact, which is the e-mail address or web page of whoever runs this "
+            "installation. Wikimedia asks for it with every request."
         )
     for address in (access.address, access.wikidata_address):
         if not _ADDRESS.fullmatch(address) or len(address) > 300:
-            raise UserError("Give each API's whole address, from http:// or https:// to api.php.")
+            raise UserError(
+                "Enter the whole address of each API, starting with http:// or https:// and "
+                "ending with api.php."
+            )
     access.changed_by, access.changed = who, timezone.now()
     access.save()
     return access
@@ -61,7 +64,7 @@ def connect(language: str) -> MediaWiki:
 def check_connection() -> str:
     """Makes one real request, and says what came of it."""
     title = connect("en").redirects(["UK"])["UK"]
-    return f"Wikipedia answers: “UK” leads to “{title}”."
+    return f"The connection to Wikipedia works: “UK” redirects to “{title}”."
 
 
 def online(language: str) -> "StoredAnswers | None":

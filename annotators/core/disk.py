@@ -6,8 +6,8 @@ import sqlite3
 from pathlib import Path
 
 DISK_FULL = (
-    "The disk of the computer that runs PTA is full, so nothing new can be saved. "
-    "Free some space on it, or ask an admin to. What was saved before is safe."
+    "The disk of the computer that runs PTA is full, so nothing new can be saved. Free some "
+    "space on it, or ask an admin to do so. What was saved before is safe."
 )
 # With less, SQLite soon fails, and often calls that an I/O error.
 LEAST_FREE_BYTES = 2 * 2**20

@@ -59,7 +59,10 @@ def redis_socket() -> Path:
     folder.mkdir(mode=0o700, exist_ok=True)
     found = folder.lstat()
     if found.st_uid != os.getuid() or found.st_mode & 0o077:
-        raise UserError(f"Others can use {folder}. Remove it, or choose a shorter PTA_HOME.")
+        raise UserError(
+            f"Other users of this computer have access to {folder}. Remove it, or choose a "
+            "shorter PTA_HOME."
+        )
     return folder / f"{sha256(bytes(path)).hexdigest()[:16]}.sock"
 
 

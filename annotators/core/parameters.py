@@ -100,7 +100,9 @@ def threshold(
 def top_n(most: int = 40, default: int | None = None) -> Parameter:
     """A filter that keeps each text's first annotations."""
     if not 1 <= (default or most) <= most:
-        raise UserError("top_n has to keep at least 1, and its default cannot be above its most.")
+        raise UserError(
+            "top_n has to keep at least 1, and its default cannot be above its maximum."
+        )
     grid = steps(1, most, 1)
     return Parameter(
         "top_n", "Most annotations kept per text", grid, default or most, Rule(RANK, "<=")

@@ -20,8 +20,8 @@ SCHEMES = {
     "uri": "ids outside Wikipedia",
 }
 HOW_TO_RESOLVE = (
-    "An admin can let PTA ask Wikipedia, under Admin, Wikipedia or with `pta wikipedia --enable "
-    "--contact EMAIL`, or index a full dump there."
+    "Ask an admin to let PTA contact Wikipedia, under Admin, Wikipedia or with `pta wikipedia "
+    "--enable --contact EMAIL`, or to build an index from a full dump."
 )
 
 
@@ -109,14 +109,14 @@ def _refuse_strangers(namings: Sequence[Naming]) -> None:
     if len(languages) > 1:
         raise UserError(
             "The gold standard and the annotations link to different Wikipedias "
-            f"({' and '.join(languages)}), whose titles never match. Choose an annotator of the "
+            f"({' and '.join(languages)}), whose titles never match. Choose an annotator for the "
             "gold standard's language, or add the gold standard or the output again with the "
             "language of its titles."
         )
     only_elsewhere = any(naming.schemes == {"uri"} for naming in namings)
     if only_elsewhere and not all("uri" in naming.schemes for naming in namings):
         raise UserError(
-            "One side links to Wikipedia or Wikidata and the other only to another knowledge base, "
-            "so no entity could match. Use the same knowledge base on both, or a match mode that "
-            "ignores entities (spot or keyword)."
+            "The gold standard and the annotations link to different knowledge bases (only one "
+            "links to Wikipedia or Wikidata), so no entity could match. Use the same knowledge "
+            "base for both, or a match mode that ignores entities (spot or keyword)."
         )

@@ -102,6 +102,6 @@ def _check_declared(function: object, parameters: object, entities: object) -> N
             'Give the parameters as a list, such as [pta.option("size", [1, 2]), pta.threshold()].'
         )
     if len({one.name for one in parameters}) < len(parameters):
-        raise UserError("Two parameters have the same name. Give each its own.")
+        raise UserError("Two parameters have the same name. Give each one a different name.")
     if entities and entities not in get_args(Scheme):
         raise UserError(f"entities has to be one of: {', '.join(get_args(Scheme))}.")

@@ -78,8 +78,8 @@ def _in_mirror(download: Download, mirror: Path) -> Path:
             return file
     fault = "is not the published file" if namesakes else "is missing"
     raise UserError(
-        f"In the mirror folder (PTA_MIRROR), {download.name} {fault}. "
-        f"An admin can copy it there from {download.addresses[0]}"
+        f"In the mirror folder (PTA_MIRROR), {download.name} {fault}. Ask an admin to copy it "
+        f"there from {download.addresses[0]}"
     )
 
 
@@ -93,7 +93,7 @@ def _download(download: Download, target: Path, on_chunk: Callable[[], None]) ->
             continue
         if download.matches(target):
             return
-        faults.append(f"What {address} sent is not the published file.")
+        faults.append(f"The file that {address} sent differs from the published one.")
     raise UserError(
         f"{download.name} could not be downloaded. {' '.join(faults)} Try again later, or ask an "
         "admin to put a copy in a folder and name that folder in PTA_MIRROR."

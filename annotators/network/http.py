@@ -27,7 +27,7 @@ STATUSES: dict[int, tuple[Kind, str]] = {
     # Firewalls answer 403 to texts that they dislike.
     403: ("refused", "denied access"),
     404: ("setup", "has nothing at this address"),
-    405: ("setup", "takes no such request at this address"),
+    405: ("setup", "does not accept this kind of request at this address"),
     408: ("busy", "stopped waiting for the request"),
     413: ("refused", "found the request too long"),
     414: ("refused", "found the request too long"),
@@ -83,7 +83,7 @@ class Response(Struct, frozen=True):
         if self.status in STATUSES:
             raise self.fault(*STATUSES[self.status])
         if self.status >= 500:
-            raise self.fault("failed", "met a fault of its own")
+            raise self.fault("failed", "had an internal error")
         if self.status >= 400:
             raise self.fault("refused", "refused the request")
         if self.status >= 300:
@@ -153,7 +153,9 @@ class Client:
     def _explain(self, error: Exception, host: str) -> Fault:
         reason = getattr(error.args[0], "reason", None) if error.args else None
         if isinstance(error, requests.exceptions.SSLError):
-            return Fault("unreachable", f"{host} offers no secure connection that can be trusted.")
+            return Fault(
+                "unreachable", f"{host} does not offer a secure connection that PTA can trust."
+            )
         if isinstance(reason, ConnectTimeoutError) or isinstance(
             error, requests.exceptions.ProxyError
         ):
@@ -162,7 +164,7 @@ class Client:
             return Fault("failed", f"{host} did not answer within {self.timeout:g} seconds.")
         if isinstance(error, ValueError):
             return Fault("setup", f"The address or a header for {host} is not valid.")
-        return Fault("failed", f"{host} broke off the connection.")
+        return Fault("failed", f"{host} closed the connection before it had answered.")
 
 
 def _host(url: str) -> str:

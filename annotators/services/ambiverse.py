@@ -32,7 +32,10 @@ class Ambiverse(Service):
         unit="utf-16",
     )
     retired = True
-    note = "It has no public service. Your own server is at http://HOST:8080/entitylinking/analyze."
+    note = (
+        "It has no public service. If you run your own server, its address is "
+        "http://HOST:8080/entitylinking/analyze."
+    )
 
     def request(self, text: str, values: Settings) -> Request:
         query = {"text": text, "language": self.language, "confidenceThreshold": 0}

@@ -19,7 +19,7 @@ class Annif(Service):
     usual_address = "http://localhost:5000/v1/projects/PROJECT/suggest"
     usual_concurrency = 2
     note = (
-        "Suggests subjects from a vocabulary, with a model that was trained on your own Annif "
+        "It suggests subjects from a vocabulary, with a model that was trained on your own Annif "
         "server or on a public one. In the address, replace PROJECT with the id of its project."
     )
 

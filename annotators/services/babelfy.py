@@ -46,7 +46,7 @@ class Babelfy(Service):
     needs_key = True
     usual_address = "https://babelfy.io/v1/disambiguate"
     usual_quota = 1000
-    note = "Takes short texts only. The key comes free with a BabelNet account."
+    note = "It accepts only short texts. You get a free key with a BabelNet account."
 
     def request(self, text: str, values: Settings) -> Request:
         fields = {"text": text, "lang": self.language.upper(), "key": self.key}

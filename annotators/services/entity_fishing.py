@@ -39,7 +39,10 @@ class EntityFishing(Service):
         unit="utf-16",
     )
     usual_address = "https://nerd.science-miner.com/service/disambiguate"
-    note = "Links to Wikidata. Your own server is at http://HOST:8090/service/disambiguate."
+    note = (
+        "Links to Wikidata. If you run your own server, its address is "
+        "http://HOST:8090/service/disambiguate."
+    )
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)

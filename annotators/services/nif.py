@@ -39,7 +39,7 @@ class NifService(DescribedService):
         response.check()
         contexts = parse_nif(response.body)
         if not any(context.text is not None for context in contexts):
-            raise ValueError("it holds no nif:Context")
+            raise ValueError("it contains no nif:Context")
         found = [
             Annotation(one.start, one.end, one.mention, one.entity or NIL, one.scores)
             for context in contexts

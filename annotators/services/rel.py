@@ -16,7 +16,10 @@ class Rel(Service):
     languages = ("en",)
     usual_address = "https://rel.cs.ru.nl/api"
     usual_concurrency = 1
-    note = "The Radboud Entity Linker, for English names. Your own server is at http://HOST:5555."
+    note = (
+        "The Radboud Entity Linker, for English names. If you run your own server, its address "
+        "is http://HOST:5555."
+    )
 
     def request(self, text: str, values: Settings) -> Request:
         # The server turns "&amp;" into "&", which would shift the offsets; this undoes that.

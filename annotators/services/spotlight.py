@@ -58,8 +58,9 @@ class Spotlight(Service):
     limit = Limit(2_000_000, "URL-encoded characters")
     usual_address = "https://api.dbpedia-spotlight.org/en/candidates"
     note = (
-        "Links to DBpedia. The public server's address follows the language that you give, but "
-        "that server is unreliable. Your own is at http://HOST:2222/rest/candidates."
+        "Links to DBpedia. The public server's address depends on the language that you enter, "
+        "but that server is unreliable. If you run your own server, its address is "
+        "http://HOST:2222/rest/candidates."
     )
 
     @classmethod
@@ -75,7 +76,10 @@ class Spotlight(Service):
             raise response.fault("busy", "is getting too many requests")
         response.check()
         if isinstance(reply, dict) and {"Resources", "@confidence"} & reply.keys():
-            raise response.fault("setup", "answers as /annotate does. PTA needs /candidates")
+            raise response.fault(
+                "setup",
+                "answered like the /annotate address. Use the address that ends in /candidates",
+            )
 
     def items(self, reply: Any) -> list[Any]:
         found = [

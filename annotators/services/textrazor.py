@@ -42,7 +42,10 @@ class TextRazor(Service):
     languages = tuple(LANGUAGES)
     usual_address = "https://api.textrazor.com/"
     usual_concurrency, usual_quota = 2, 500
-    note = "A commercial linker of named entities. The limits start as those of its free plan."
+    note = (
+        "A commercial linker of named entities. The limits are set to those of its free plan, "
+        "and you can change them."
+    )
 
     def request(self, text: str, values: Settings) -> Request:
         fields = {

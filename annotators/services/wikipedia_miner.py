@@ -50,6 +50,6 @@ class WikipediaMiner(Service):
         response.check()
         error = str(pick(reply, "error") or "")
         if "usage limits" in error:
-            raise response.fault("busy", "says that its usage limits are passed")
+            raise response.fault("busy", "says that its usage limits have been exceeded")
         if error.startswith(("Input document is too long", "Parameters missing", "Invalid value")):
             raise response.fault("refused", "refused the request")

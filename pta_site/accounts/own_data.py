@@ -43,7 +43,7 @@ READ_ME = """\
 account.json          Your account.
 texts/                Your gold standards and recorded outputs, by id, ready to upload again.
 vocabularies/         Your vocabularies, by id, as you uploaded them.
-records/              All else, a file for each kind and a JSON object a line: runs, results,
+records/              Everything else, as one JSON Lines file for each kind: runs, results,
                       recommendations, comparisons, judgements, collections with their
                       annotations. corpus.jsonl names the texts.
 learned/              What the learner has learned from your texts, by the recommendation's id.

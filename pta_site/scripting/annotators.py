@@ -56,7 +56,7 @@ def combining(learner: Annotator, sources: Sequence[Given | FileName], gold: Dat
         return learner
     if not isinstance(learner, LearningAnnotator):
         raise UserError(
-            f"Only the learner combines annotators. Choose it in place of {learner.title}."
+            f"Only the learner can combine annotators. Choose it instead of {learner.title}."
         )
     made = [
         annotator_for(as_output(one, gold) if is_file(one) else one, gold)  # type: ignore[arg-type]
@@ -86,8 +86,9 @@ def live_annotator(given: str | Annotator, language: str) -> Annotator:
     made: object = registry.adapter(given)() if isinstance(given, str) else given
     if isinstance(made, TunedAnnotator):
         raise UserError(
-            f"{made.annotator.title} has been tuned already. To tune or combine it anew, give its "
-            f"name, “{made}”, or your own annotator. To score it, give it to pta.compare as it is."
+            f"{made.annotator.title} has been tuned already. To tune or combine it again, give "
+            f"its name, “{made}”, or your own annotator. To score it, give it to pta.compare as "
+            "it is."
         )
     if not isinstance(made, Annotator):
         raise UserError(

@@ -92,8 +92,8 @@ def saved_entrant(number: int) -> Entrant:
     entry = Recommendation.objects.filter(pk=number).first()
     if not entry or not entry.endpoint:
         raise UserError(
-            f"There is no recommendation {number} for a live annotator. "
-            "Its number ends the address of its page."
+            f"There is no recommendation {number} for a live annotator. You can find a "
+            "recommendation's number at the end of its page's address."
         )
     from tuning.actions import comparisons
 

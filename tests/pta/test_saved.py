@@ -128,7 +128,7 @@ def test_a_service_is_saved_by_its_name_alone(service):
         (lambda file: file["annotator"].update(kind="built in"), "has no annotator “tagme”"),
         (lambda file: file["annotator"].update(name="wat"), "tuned on the adapter “wat”"),
         (lambda file: file["annotator"].update(language="de"), "for the language “de”"),
-        (lambda file: file["settings"].update(epsilon="other"), "does not take “other”"),
+        (lambda file: file["settings"].update(epsilon="other"), "does not accept “other”"),
         (lambda file: file.update(pta_annotator_format=2, annotator=0), "newer version"),
         (lambda file: file.pop("settings"), "is damaged"),
     ],

@@ -30,7 +30,7 @@ def test_numpy_grids_and_a_dictionary_of_scores_are_understood():
         (lambda: pta.Function(lengths, entities="wiki"), "one of: title"),
         (lambda: pta.option("shortest", 5), "list of numbers"),
         (lambda: pta.threshold([1, 2]), "name of a score"),
-        (lambda: pta.top_n(5, 10), "above its most"),
+        (lambda: pta.top_n(5, 10), "above its maximum"),
         (lambda: tuned(lengths, pta.threshold()), "outside 0 to 1"),
         (lambda: tuned(lambda text: set(text.split())), "returned a set"),
         (lambda: pta.read(["labels.csv"]), "neither a file name"),

@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from annotators.core.annotation import SCORE
+from annotators.core.english import counted
 from tuning.gold.batch import Batch, quoted
 from tuning.gold.checks import on_late_texts
 from tuning.gold.choices import UnclearColumns
@@ -15,7 +16,7 @@ from tuning.gold.document import Document
 _TELLING_LISTS = 5
 ABSENT = {
     "empty": "The annotator found nothing in them",
-    "unanswered": "They were not answered, and are not scored",
+    "unanswered": "The annotator was not run on them, so do not score them",
 }
 
 
@@ -39,8 +40,8 @@ def note_missing_texts(documents: list[Document], batch: Batch) -> None:
     if absent := sum(not document.has_text for document in documents):
         batch.note(
             "all files",
-            f"{absent:,} {'text is' if absent == 1 else 'texts are'} named but not given. Recorded "
-            "outputs can be scored by id. Other annotators need the texts: add them.",
+            f"{counted(absent, 'text is', 'texts are')} named but not given. That is enough to "
+            "score a recorded output by id. To use any other annotator, add the texts themselves.",
         )
 
 
@@ -50,8 +51,8 @@ def note_repeats(documents: list[Document], batch: Batch) -> None:
         if first.setdefault((one.id, one.text), one).labels != one.labels:
             batch.note(
                 f"text {quoted(one.id or one.text)}",
-                "It comes again with other labels, and counts as another text. To have it count "
-                "once, give all its labels together.",
+                "This text appears again with different labels, so it counts as two texts. To "
+                "count it once, put all its labels together.",
             )
 
 
@@ -76,12 +77,16 @@ def check_score_order(output: list[Document], batch: Batch) -> None:
         return
     doubt = "Every list begins with its lowest score"
     if not (table := batch.table):
-        advice = "Higher was taken to be better. If lower is, put a minus before each score."
+        advice = (
+            "PTA assumed that higher scores are better. If lower scores are better, put a minus "
+            "sign before each score."
+        )
         batch.note("all texts", f"{doubt}. {advice}")
     elif not batch.columns and _has_bare_score(table):
         raise UnclearColumns(
-            f"{doubt}, so it is unclear which is the best. Say what the columns hold, or head "
-            "the scores “confidence” if higher is better and “cost” if lower is.",
+            f"{doubt}, so it is unclear whether higher or lower scores are better. Say what the "
+            "columns contain, or name the score column “confidence” if higher is better and "
+            "“cost” if lower is better.",
             table,
         )
 

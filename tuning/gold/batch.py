@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple, NoReturn
 
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from tuning.gold.choices import CHOICES, Choices, Name, ReadAs, UnclearChoice, Used
 from tuning.gold.columns import Table
@@ -89,7 +90,10 @@ class Batch:
             self.note(place, message)
 
     def problems(self) -> list[ReadingProblem]:
-        more = ReadingProblem("elsewhere", f"{self._unlisted:,} more problems are not listed.")
+        more = ReadingProblem(
+            "elsewhere",
+            f"{counted(self._unlisted, 'more problem is', 'more problems are')} not listed.",
+        )
         return self._problems + [more] * bool(self._unlisted)
 
     def holds(self, name: str) -> bool:
@@ -115,8 +119,8 @@ class Batch:
         if found := self.companion(file, *bases):
             return found.text()
         raise UserError(
-            f"{file.name} holds labels for the text {quoted(bases[0])}, which is not there. "
-            "Give the labels and their texts together, as several files or one archive."
+            f"{file.name} contains labels for the text {quoted(bases[0])}, but that text is "
+            "missing. Give the labels and their texts together, as several files or one archive."
         )
 
 

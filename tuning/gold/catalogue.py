@@ -34,8 +34,8 @@ class Entry(NamedTuple):
 CATALOGUE = {
     BUILT_IN: Entry(
         "Wikipedia sample",
-        "About 2,000 fragments of 30 words, cut from an excerpt of the English Wikipedia by "
-        "wiki-annot30’s recipe and labelled with the articles’ own links. It comes with PTA.",
+        "About 2,000 texts of 30 words each from the English Wikipedia, made in the same way as "
+        "wiki-annot30. The articles’ own links are the labels. It comes with PTA.",
         "Wikipedia",
         "SA",
         "Wikipedia’s editors",
@@ -44,8 +44,9 @@ CATALOGUE = {
     ),
     "wiki-annot30": Entry(
         "wiki-annot30",
-        "186,000 Wikipedia fragments, linked to page ids of 2009. Its known addresses may be dead "
-        "and no checksum is known. If you have a copy, upload it instead.",
+        "186,000 Wikipedia fragments, linked to page ids of 2009. The download may no longer "
+        "work, and PTA cannot check that it is the original file. If you have a copy, upload it "
+        "instead.",
         "Wikipedia",
         "SA",
         "Ferragina and Scaiella, A³ lab, Pisa",

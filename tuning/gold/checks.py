@@ -50,7 +50,9 @@ class Checker:
             document = self._trimmed(document, entry)
         document = replace(document, labels=self._labels(document, entry))
         if "\0" in document.text:
-            self.batch.note(entry.place, "The text holds NUL characters, which became spaces.")
+            self.batch.note(
+                entry.place, "The text contains NUL characters, which were replaced with spaces."
+            )
             document = replace(document, text=document.text.replace("\0", " "))
         if form and not form.exact_text and "\r" in document.text:
             document = respaced(document, re.sub(r"\r\n?", "\n", document.text))
@@ -59,7 +61,11 @@ class Checker:
     def _with_sound_spans(self, entry: Entry) -> Document:
         document, text = entry.document, entry.document.text
         if not self.batch.output and spans.look_shifted(document):
-            self.batch.note(entry.place, "Most labels cut through words: check their offsets.")
+            self.batch.note(
+                entry.place,
+                "Most labels start or end in the middle of a word. Check their offsets (their "
+                "positions in the text).",
+            )
         if all(spans.is_sound(text, label) for label in document.labels):
             return document
         document, unit = spans.recounted(document)
@@ -79,7 +85,7 @@ class Checker:
             if label.start is not None and (bare := mention.strip()) and bare != mention:
                 start = label.start + mention.index(bare)
                 labels[index] = replace(label, start=start, end=start + len(bare))
-                what = f"The spaces around {quoted(bare)} were taken out of its label."
+                what = f"The spaces around {quoted(bare)} were removed from its label."
                 self.batch.note(entry.place_of(index), what)
         return replace(document, labels=tuple(labels))
 
@@ -91,7 +97,7 @@ class Checker:
             if label.start is not None or label.mention or label.entity:
                 labels[index] = label
             else:
-                remark = "A label without mention, offsets or entity was left out."
+                remark = "A label was left out because it has no mention, offsets or entity."
             if remark:
                 self.batch.note(entry.place_of(index), remark)
         if len(labels) == len(document.labels):
@@ -151,5 +157,8 @@ def _check_structure(entry: Entry) -> None:
             if not 0 <= label.parent < len(labels) or labels[label.parent].incorrect:
                 raise refusal(entry.place, "a label's parent is not a correct label of this text")
             if depth > MAX_DEPTH:
-                raise refusal(entry.place, f"labels nest in a circle, or over {MAX_DEPTH} deep")
+                raise refusal(
+                    entry.place,
+                    f"labels are nested in a circle, or more than {MAX_DEPTH} levels deep",
+                )
             label = labels[label.parent]

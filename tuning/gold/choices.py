@@ -49,16 +49,26 @@ CHOICES: dict[Name, Wording] = {
     "format": Wording("Format", "The kind of file.", "Spreadsheet"),
     "sheet": Wording("Sheet", "The sheet of a workbook to read.", "Labels"),
     "header_row": Wording("Header row", "The row where the table starts.", "3"),
-    "layer": Wording("Labels to read", "The tag column or layer that holds the labels.", "2"),
-    "encoding": Wording("Encoding", "How the file stores its letters.", "windows-1250"),
+    "layer": Wording("Labels to read", "The tag column or layer that contains the labels.", "2"),
+    "encoding": Wording(
+        "Encoding",
+        "How the file stores its letters. Change it if letters look wrong.",
+        "windows-1250",
+    ),
     "language": Wording(
-        "Language", "The language of the texts, and the Wikipedia that titles belong to.", "de"
+        "Language",
+        "The language of the texts, which also decides the Wikipedia that titles refer to.",
+        "de",
     ),
     "knowledge_base": Wording(
-        "Knowledge base", "What an entity belongs to if it has no address or prefix.", "wikipedia"
+        "Knowledge base",
+        "Where the entities come from, if they have no address or prefix.",
+        "wikipedia",
     ),
     "list_separator": Wording(
-        "List separator", "What stands between the keywords or entities in a cell.", "semicolon"
+        "List separator",
+        "The character that separates the keywords or entities in a cell.",
+        "semicolon",
     ),
     "absent_texts": Wording(
         "Absent texts", "What it means when an output has no row for a text.", "empty"

@@ -10,7 +10,7 @@ ROLES = {
     "": "Not used",
     "text": "The text",
     "id": "The text's name or number",
-    "mention": "Mention: the words in the text",
+    "mention": "Mention: the words to mark in the text",
     "entity": "Entity: a Wikipedia title, a link or a Wikidata id",
     "page_id": "Entity, as a Wikipedia page id",
     "entities": "Several entities, with semicolons between them",

@@ -27,7 +27,7 @@ _LOSSES = {
     "article": "Texts that lose the name of their article",
     "textless": "Texts that are known only by id, which are left out with their labels",
     "spacing": "Texts that may lose carriage returns, or spaces at either end",
-    "ids": "Texts that get a number for an id, since theirs is missing or repeated",
+    "ids": "Texts that get a number for an id, because their own id is missing or repeated",
 }
 
 

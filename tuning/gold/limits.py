@@ -11,6 +11,7 @@ MAX_CELLS = 20_000_000
 MAX_CONCEPTS = 2_000_000
 
 LIMITS = (
-    f"Up to {MAX_BYTES // MB:,} MB, or {MAX_UNPACKED_BYTES // MB:,} MB and {MAX_FILES:,} files "
-    f"once unpacked. Archives may hold archives, {MAX_NESTING} deep."
+    f"An upload may be up to {MAX_BYTES // MB:,} MB, or {MAX_UNPACKED_BYTES // MB:,} MB and "
+    f"{MAX_FILES:,} files once unpacked. An archive may contain other archives, up to "
+    f"{MAX_NESTING} levels deep."
 )

@@ -48,8 +48,9 @@ def _check_letters(documents: list[Document], batch: Batch) -> None:
             batch.ask(
                 "encoding",
                 f"{place}: this line has a byte that is not UTF-8, but most of the file seems to "
-                f"be. As {ENCODINGS.get(encoding, encoding)}, its letters would be garbled. "
-                "Correct the line, or choose UTF-8 as the encoding, which loses only such bytes.",
+                f"be. If the file were read as {ENCODINGS.get(encoding, encoding)}, its letters "
+                "would be garbled. Correct the line, or choose UTF-8 as the encoding. Then only "
+                "the invalid bytes are lost.",
             )
     if damaged := [one for one in documents if _LOST in _words_of(one)]:
         long = (one for one in batch.used if one.size > files.ENCODING_BYTES and not one.workbook)
@@ -62,8 +63,8 @@ def _check_letters(documents: list[Document], batch: Batch) -> None:
             )
         batch.note(
             f"text {quoted(damaged[0].id or damaged[0].text)}",
-            f"A letter could not be read, and stands as {_LOST}. Check the encoding. "
-            f"Texts with such a letter: {len(damaged):,}.",
+            f"A letter could not be read, and is shown as {_LOST}. Check the encoding. Texts with "
+            f"such a letter: {len(damaged):,}.",
         )
 
 
@@ -80,10 +81,11 @@ def _check_texts(texts: list[Document], batch: Batch) -> None:
         if batch.columns or batch.choices.get("format"):
             batch.note(ALL, f"{sign} Check that these are your texts.")
         elif batch.table:
-            raise UnclearColumns(f"{sign} Say what the columns hold.", batch.table)
+            raise UnclearColumns(f"{sign} Say what the columns contain.", batch.table)
         else:
             advice = (
-                "Give a file with the texts themselves or, if these are right, choose the format."
+                "Use a file that contains the texts themselves. If these really are your texts, "
+                "choose the format yourself."
             )
             batch.ask("format", f"{sign} {advice}")
 
@@ -102,8 +104,8 @@ def _note_equal_texts(texts: list[Document], batch: Batch) -> None:
         other = next(one for one in others if one.id != first.id)
         batch.note(
             ALL,
-            f"{extra:,} of the {len(texts):,} texts repeat another under a different id, as "
-            f"{quoted(first.id)} and {quoted(other.id)} do. Each counts as a text of its own. "
+            f"{extra:,} of the {len(texts):,} texts repeat another text under a different id, for "
+            f"example {quoted(first.id)} and {quoted(other.id)}. Each counts as a separate text. "
             "If the ids only number rows or copies, remove them.",
         )
 
@@ -133,5 +135,7 @@ def _note_stray_labels(texts: list[Document], batch: Batch) -> None:
     ]
     if len(found) >= 5 * TELLING and found.count(False) >= NEARLY_ALL * len(found):
         batch.note(
-            ALL, "Hardly any label stands in its text. Check that texts and labels belong together."
+            ALL,
+            "Almost none of the labels occur in their texts. Check that texts and labels belong "
+            "together.",
         )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from annotators.core.annotation import SCORE, text_digest
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.core.parameters import RANK
 from annotators.core.spool import spooled
@@ -27,9 +28,9 @@ def pair_outputs(gold: Sequence[Document], output: Sequence[Document]) -> Sequen
     places = _Index(gold, output).places()
     if places.count(None) == len(places):
         raise UserError(
-            "The output holds none of the gold standard's texts: no id and no text is the same. "
-            f"It begins with {_beginning(output)}, and the gold standard with {_beginning(gold)}. "
-            "Check that the system was run on this gold standard."
+            "The output contains none of the gold standard's texts: no ids match and no texts "
+            f"match. The output begins with {_beginning(output)}, and the gold standard with "
+            f"{_beginning(gold)}. Check that the system was run on this gold standard."
         )
     others_empty = all(document.others_empty for document in output)
     if others_empty:
@@ -60,8 +61,8 @@ def absence_notes(paired: Sequence[Document | None]) -> list[str]:
     if not (count := sum(isinstance(one, _Absent) for one in paired)):
         return []
     return [
-        f"The output has no row for {count:,} of the {len(paired):,} texts. "
-        "The annotator counts as having found nothing in them."
+        f"The output has no row for {count:,} of the {counted(len(paired), 'text')}. The "
+        "annotator counts as having found nothing in them."
     ]
 
 
@@ -69,9 +70,10 @@ def _check_coverage(found: Sequence[int | None], output: Sequence[Document]) -> 
     absent = sum(one is None for one in found)
     if absent * 2 > len(found) and any(one.others_empty == "assumed" for one in output):
         raise UserError(
-            f"The output has no row for {absent:,} of the {len(found):,} texts. Did the annotator "
-            "find nothing in them, or was it not run on them? Say which under “Absent texts” on "
-            "the output’s page, or give a command --absent-texts empty or unanswered."
+            f"The output has no row for {absent:,} of the {counted(len(found), 'text')}. Did the "
+            "annotator find nothing in them, or was it not run on them? Choose the answer under "
+            "“Absent texts” on the output’s page. On the command line, use --absent-texts empty "
+            "or unanswered."
         )
 
 
@@ -133,8 +135,8 @@ class _Index:
             others = (self.output[place].labels for place in places[1:])
             if surplus and any(one != self.output[places[0]].labels for one in others):
                 raise UserError(
-                    f"The output answers the text {quoted(name)} {len(places)} times, in "
-                    "different ways. Keep one answer, with all of the text's annotations."
+                    f"The output has {len(places)} different answers for the text {quoted(name)}. "
+                    "Keep one answer, with all of the text's annotations."
                 )
 
     def _find(self, number: int) -> int | None:
@@ -148,7 +150,8 @@ class _Index:
             raise UserError(
                 f"The id {quoted(name)} names different texts: {quoted(gold.text)} in the gold "
                 f"standard and {quoted(found.text)} in the output. Check that the two belong "
-                "together, or remove the output's ids to pair by text."
+                "together, or remove the output's ids so that PTA matches the texts by their "
+                "words."
             )
         if name and self.texts_per_id[name] > 1:
             raise UserError(

@@ -70,7 +70,10 @@ def read(
 ) -> Reading:
     """`output` picks a system's annotations where a file holds gold labels as well."""
     if (language := choices.get("language")) and not LANGUAGE.fullmatch(language):
-        raise UserError(f"{quoted(language)} is not a Wikipedia's code. Use one such as en or de.")
+        raise UserError(
+            f"{quoted(language)} is not the language code of a Wikipedia. Use a code such as en "
+            "or de."
+        )
     if encoding := choices.get("encoding"):
         choices["encoding"] = usual_name(encoding)
     if output and output_layer:
@@ -94,7 +97,7 @@ def _reading(batch: Batch, paperwork: list[File], on_progress: Callable[[float],
         formats, documents = _read_files(batch, on_progress)
     except UnicodeError:
         # UTF-16 without its byte order mark is the one misfit that cannot be replaced.
-        batch.ask("encoding", "This cannot be read in that encoding. Choose another.")
+        batch.ask("encoding", "This cannot be read in that encoding. Choose another encoding.")
     finally:
         _report_encodings(batch)
     if not formats:
@@ -104,7 +107,9 @@ def _reading(batch: Batch, paperwork: list[File], on_progress: Callable[[float],
             batch.note(file.name, note_on(file))
     if not documents:
         reasons = "".join(f" {p.place}: {p.message}" for p in batch.problems()[:1])
-        raise UserError(f"This was read as {formats[0]}, but holds no texts.{reasons} Add some.")
+        raise UserError(
+            f"This was read as {formats[0]}, but it contains no texts.{reasons} Add some texts."
+        )
     documents = across_texts.with_their_texts(documents, batch)
     across_texts.note_repeats(documents, batch)
     if batch.output:
@@ -140,7 +145,7 @@ def drawn(reading: Reading, count: int | None, seed: int) -> Reading:
     if count is None or count >= total:
         return reading
     if count < 1:
-        raise UserError("The number of texts to draw must be at least 1.")
+        raise UserError("The number of texts to pick must be at least 1.")
     places = sorted(random.Random(seed).sample(range(total), count))
     return replace(reading, documents=[reading.documents[i] for i in places], available=total)
 

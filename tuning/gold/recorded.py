@@ -14,7 +14,7 @@ from tuning.gold.output_filters import output_filters
 from tuning.gold.outputs import absence_notes, pair_outputs
 from tuning.gold.profile import Profile
 
-MISSING = Rejection("The recorded output does not hold this text.")
+MISSING = Rejection("The recorded output does not contain this text.")
 
 
 class RecordedOutput(Annotator):
@@ -46,7 +46,9 @@ class RecordedOutput(Annotator):
     def annotate(self, text: str, request: Settings) -> Reply:
         answer = self._recorded(text, None)
         if isinstance(answer, Rejection):
-            raise UserError(f"{answer.reason} Choose a live annotator for new texts.")
+            raise UserError(
+                f"{answer.reason} For new texts, choose an annotator that PTA can call."
+            )
         return answer
 
     def answer(self, calls: Sequence[Call]) -> list[Answer]:

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from msgspec.structs import replace
 
+from annotators.core.english import counted
 from tuning.gold.batch import quoted
 from tuning.gold.document import Document, Label
 from tuning.gold.offsets import LINE_ENDS, UNITS, Move, cuts_word, moved, on_word_edges, other_units
@@ -96,7 +97,7 @@ def look_shifted(document: Document) -> bool:
 def report_unit(unit: str | None, note: Callable[[str], None]) -> None:
     # Editors change line ends unasked, and the result is that of the unchanged file.
     if unit and unit != LINE_ENDS:
-        note(f"Offsets count {unit}. They were repaired.")
+        note(f"The file's offsets (positions in the text) count {unit}. PTA has converted them.")
 
 
 def mended(text: str, label: Label, taken: Container[int | None]) -> tuple[Label, str]:
@@ -106,7 +107,9 @@ def mended(text: str, label: Label, taken: Container[int | None]) -> tuple[Label
     """
     start, end, mention = label.start, label.end, label.mention
     if start is None or end is None:
-        return replace(label, start=None, end=None), "It has only one offset, which was left out."
+        return replace(
+            label, start=None, end=None
+        ), "This label has only a start or only an end, so its position was ignored."
     inside = 0 <= start < end <= len(text)
     found = text[start:end] if inside else ""
     at = None if found == (mention or "").strip() else _nearest(text, mention, start, NEAR)
@@ -126,8 +129,8 @@ def mended(text: str, label: Label, taken: Container[int | None]) -> tuple[Label
             f"{quoted(found)}. The offsets were kept."
         )
     return replace(label, start=None, end=None), (
-        f"The offsets {quoted(f'{start}–{end}')} mark nothing in this text of {len(text):,} "
-        "characters, and were left out."
+        f"The offsets {quoted(f'{start}–{end}')} mark nothing in this text of "
+        f"{counted(len(text), 'character')}, so they were ignored."
     )
 
 

@@ -36,7 +36,7 @@ _WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 class TooMuch(UserError):
     def __init__(self, what: str) -> None:
-        super().__init__(f"This is {what}, which is PTA's limit. Use a part of it.")
+        super().__init__(f"This is {what}, which is PTA's limit. Use only a part of it.")
 
 
 def unpacks_within(paths: Sequence[Path], size: int) -> bool:

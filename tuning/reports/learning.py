@@ -80,9 +80,10 @@ def more_labels(learning: Learning) -> str:
 
 def source_table(found: Combination) -> Table:
     hint = (
-        "F1 and micro F1 are from the same held-out texts. Each single annotator has its "
-        "thresholds tuned too, and its other settings at their defaults. “Adds” is how much micro "
-        "F1 the learner loses on the tuning texts without that annotator."
+        "F1 and micro F1 come from the same test texts. F1 is an average over the texts, and "
+        "micro F1 counts all their annotations together. For each single annotator, only the "
+        "thresholds were tuned. “Adds” is how much micro F1 the learner loses on the tuning "
+        "texts without that annotator."
     )
     rows: list[list[Cell]] = [["Learner, with these annotators", found.f1, found.micro_f1, "", ""]]
     rows += [

@@ -20,16 +20,20 @@ def scores_table(result: Result) -> Table:
     gain = result.gain
     outcomes = (result.default.held_out, result.recommended.held_out)
     both = [one if result.goal == MACRO else one.micro or one for one in outcomes]
-    meaning = "Precision and recall in one score, from 0 to 1"
+    meaning = "Precision and recall in one score, from 0 (worst) to 1 (best)"
     if gain.measure == "fitness":
-        meaning = "From −1 to 1: it rewards annotations that are not known mistakes"
+        meaning = "A score from −1 to 1 that rewards annotations that are not known mistakes"
     scores = [(_capital(gain.measure), meaning, [gain.default, gain.recommended])]
     if result.target:
         scores = []
     if gain.measure != "fitness":
         scores += [
-            ("Precision", "How much of what it marks is a label", [m.precision for m in both]),
-            ("Recall", "How many of the labels it finds", [m.recall for m in both]),
+            (
+                "Precision",
+                "The share of its annotations that are right",
+                [m.precision for m in both],
+            ),
+            ("Recall", "The share of your labels that it finds", [m.recall for m in both]),
         ]
     bars = {"Default": "bar"}
     if found := wording.found_name(result):
@@ -62,8 +66,8 @@ def settings_table(
 
 def types_table(types: Mapping[str, TypeCounts]) -> Table:
     hint = (
-        "Counts are summed over the texts. An annotation with the wrong type is unmatched under "
-        "its own type, and its label is missed."
+        "The counts are totals for all the texts. An annotation with the wrong type counts "
+        "twice: as unmatched under its own type, and as missed under the label's type."
     )
     header = ["Type", "Matched", "Unmatched", "Missed", "Precision", "Recall", "F1"]
     rows: list[list[Cell]] = [
@@ -76,8 +80,10 @@ def types_table(types: Mapping[str, TypeCounts]) -> Table:
 def standings_table(result: Result) -> Table:
     """The paper's Table 9, with the overall row first."""
     hint = (
-        "“Unmatched” annotations match no label, and an “empty” text has no match. A variant that "
-        "“may be as good” is behind the best by so little that the difference may be chance."
+        "This table shows which variant did best and worst on each measure. An “unmatched” "
+        "annotation matches no label. In an “empty” text, no annotation matches a label. A "
+        "variant that “may be as good” is behind the best by so little that the difference may "
+        "be chance."
     )
     rows = []
     for measure in sorted(wording.SUMMARY, key=lambda measure: measure != "overall"):
@@ -103,7 +109,7 @@ def measures_table(result: Result, beta: float) -> Table:
     ]
     header = [Shown("Setting or measure")]
     header += [Shown(_capital(name), colour=COLOURS[name]) for name in outcomes]
-    return Table("measures", "Measures on the held-out texts", "", header, rows)
+    return Table("measures", "Settings and scores of each variant", "", header, rows)
 
 
 def _setting(value: Value, text: str) -> Shown:

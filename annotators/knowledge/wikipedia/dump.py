@@ -45,7 +45,7 @@ class Dump:
         if address := _WIKIPEDIA.match(site.findtext("{*}base", "")):
             self.language = address[1]
         if not LANGUAGE.fullmatch(self.language):
-            raise self._refusal("names no language that a Wikipedia has")
+            raise self._refusal("does not say which Wikipedia it comes from")
         # What this wiki writes before the name of a category.
         self.category_prefix = site.findtext(".//{*}namespace[@key='14']") or "Category"
 

@@ -139,7 +139,7 @@ def write_index(
         database.executescript(_GATHER_PHRASES)
         if not _size(database, "phrases"):
             raise UserError("The dump has no article with links in its text. Use another dump.")
-        report("Marking each article's text", 0.81)
+        report("Recording which text belongs to each article", 0.81)
         database.executescript(_REMEMBER_ARTICLES)
         database.create_function("occurrences", 1, _occurrences(database, report).of)
         database.executescript(_KEEP_ANCHORS)
@@ -201,7 +201,7 @@ def _wikidata_ids(page_props: Path) -> Iterator[tuple[str, int]]:
     except (OSError, EOFError, zlib.error) as error:
         raise UserError(f"{page_props.name} cannot be read ({error}). {advice}") from error
     if not found:
-        raise UserError(f"{page_props.name} holds no Wikidata ids. {advice}")
+        raise UserError(f"{page_props.name} contains no Wikidata ids. {advice}")
 
 
 def _packed(numbers: str) -> bytes:

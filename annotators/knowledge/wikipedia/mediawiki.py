@@ -39,7 +39,10 @@ class MediaWiki:
         take_turn: Callable[[], None],
     ) -> None:
         if not LANGUAGE.fullmatch(language):
-            raise UserError(f"“{language}” is no Wikipedia's language code, such as en or de.")
+            raise UserError(
+                f"“{language}” is not the language code of a Wikipedia. Use a code such as en or "
+                "de."
+            )
         self.language = language
         self._address = address.replace("{language}", language)
         self._wikidata_address = wikidata_address
@@ -121,11 +124,13 @@ class MediaWiki:
         try:
             return retrying(lambda: self._attempt(request))
         except Fault as fault:
-            cause = f"Wikipedia could not be asked: {str(fault)[:300]}"
+            cause = f"The request to Wikipedia failed: {str(fault)[:300]}"
             if fault.kind == "busy":
                 until = datetime.now(UTC) + timedelta(seconds=max(fault.wait, 60))
                 raise Paused(cause, until) from fault
-            advice = "Try again later, or have an admin check the settings under Admin, Wikipedia."
+            advice = (
+                "Try again later, or ask an admin to check the settings under Admin, Wikipedia."
+            )
             raise Paused(f"{cause} {advice}") from fault
 
     def _attempt(self, request: Request) -> Json:

@@ -20,7 +20,7 @@ class WholeDump:
         for part in self._parts:
             if part.language != self.language:
                 raise UserError(
-                    f"{first.path.name} and {part.path.name} are of different Wikipedias "
+                    f"{first.path.name} and {part.path.name} come from different Wikipedias "
                     f"({self.language} and {part.language}). Give the parts of one dump."
                 )
             beginning = next(iter(part), None)

@@ -136,7 +136,7 @@ def test_blank_and_overlong_texts_cost_no_call(server):
         ((400, "Wrong scope"), "Wrong scope", False),
         ((401, ""), "refused the key", False),
         ((404, ""), "nothing at this address", False),
-        ((500, ""), "fault of its own", True),
+        ((500, ""), "internal error", True),
         ((503, ""), "unavailable", True),
         ((200, "<html>"), "not usable", True),
     ],

@@ -97,7 +97,7 @@ def test_passing_faults_are_retried(live_wiki):
 )
 def test_a_failure_pauses_and_is_not_stored_as_an_answer(live_wiki, trouble, waits):
     live_wiki.troubles.append(trouble)
-    with pytest.raises(Paused, match="could not be asked") as pause:
+    with pytest.raises(Paused, match="request to Wikipedia failed") as pause:
         resolved(IDS_AND_TITLES, "Hg")
     assert bool(pause.value.until) == waits
     assert resolved(IDS_AND_TITLES, "Hg") == [ELEMENT]
@@ -118,7 +118,7 @@ def test_switching_it_off_stops_work_that_is_under_way(live_wiki):
         ([side(page_id_url(1, "en")), side("A")], "titles and Wikipedia page ids"),
         ([side("A", "B", "Q1"), side("A", "Q2")], "titles and Wikidata ids"),
         ([side(title_url("A", "de")), WikiLinker()], r"different Wikipedias \(de and en\)"),
-        ([side("http://example.org/a"), WikiLinker()], "another knowledge base"),
+        ([side("http://example.org/a"), WikiLinker()], "different knowledge bases"),
     ],
 )
 def test_sides_that_cannot_be_matched_are_refused_with_the_reason(known_wiki, sides, cause):

@@ -69,11 +69,11 @@ def test_a_misspelt_category_can_be_corrected(as_owner, as_stranger, live_wiki, 
 
 def test_an_admin_must_give_a_contact_before_anything_is_sent(admin_client, wiki):
     form = {"enabled": "on", "address": wiki.address, "wikidata_address": wiki.wikidata_address}
-    assert "Give a contact" in admin_client.post(f"{ADMIN}access/", form).text
+    assert "Enter a contact" in admin_client.post(f"{ADMIN}access/", form).text
     assert not wikipedia_access.current().enabled
     assert not wiki.requests
     saved = admin_client.post(f"{ADMIN}access/", form | {"contact": "a@example.org"}, follow=True)
-    assert "Wikipedia answers" in saved.text
+    assert "Wikipedia works" in saved.text
     assert (wikipedia_access.current().enabled, wikipedia_access.current().changed_by) == (
         True,
         "admin",

@@ -35,7 +35,7 @@ def test_a_reply_that_never_comes_or_never_ends_times_out(server, answer):
 
 def test_a_reply_that_is_cut_short_is_a_fault(server):
     server.intercept = lambda asked: (200, "[]", {"Content-Length": 10, "Connection": "close"})
-    with pytest.raises(Fault, match="broke off"):
+    with pytest.raises(Fault, match="closed the connection"):
         Client().send(ask(server))
 
 

@@ -112,7 +112,7 @@ def test_dandelions_recorded_404_is_a_wrong_key(recorded):
 
 
 def test_spotlights_other_address_is_named_as_the_cause(recorded):
-    with pytest.raises(Fault, match="needs /candidates"):
+    with pytest.raises(Fault, match="ends in /candidates"):
         read("spotlight", recorded("spotlight/annotate-variant-without-at.json"), "test")
 
 

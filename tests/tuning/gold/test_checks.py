@@ -20,7 +20,10 @@ def test_offsets_after_an_emoji_are_repaired_and_reported(check, mention, start,
     found = check("😀 Berlin is far", {"start": start, "end": start + 6, **mention})
     assert spans(found) == [(2, 8)]
     assert notes(found) == (
-        f"gold.jsonl, line 1: Offsets count {unit}. They were repaired." if unit else ""
+        f"gold.jsonl, line 1: The file's offsets (positions in the text) count {unit}. PTA has "
+        "converted them."
+        if unit
+        else ""
     )
 
 
@@ -75,7 +78,7 @@ def test_useless_offsets_go_but_the_entity_stays(check, offsets):
 def test_an_empty_label_is_reported_and_parents_follow(check):
     found = check("Berlin", {}, {"entity": "A"}, {"entity": "B", "parent": 1})
     assert [label.parent for label in labels(found)] == [None, 0]
-    assert "without mention, offsets or entity was left out" in notes(found)
+    assert "has no mention, offsets or entity" in notes(found)
 
 
 def test_spaces_are_taken_off_a_span_that_was_marked_with_a_mouse(check, reading):
@@ -87,7 +90,7 @@ def test_spaces_are_taken_off_a_span_that_was_marked_with_a_mouse(check, reading
 
 def test_spans_that_mostly_cut_words_are_pointed_out(check):
     found = check("We went to Berlin and Bonn", {"start": 12, "end": 19}, {"start": 23, "end": 25})
-    assert "cut through words" in notes(found)
+    assert "in the middle of a word" in notes(found)
 
 
 def test_a_mention_missing_from_its_text_is_reported_unless_it_is_a_keyword(check):

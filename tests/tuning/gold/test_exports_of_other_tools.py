@@ -48,7 +48,7 @@ def test_lists_lose_their_punctuation(reading, cell):
     "cell", ["[('Paris', 'LOC'), ('Ann', 'PER')]", "[('Paris', 'LOC', 'Q90')]"]
 )
 def test_types_in_a_printed_list_do_not_become_labels(reading, cell):
-    with pytest.raises(UserError, match="holds more than words and scores"):
+    with pytest.raises(UserError, match="something other than words and scores"):
         reading(keywords(cell))
 
 
@@ -91,7 +91,7 @@ def test_an_abstract_is_a_text(reading):
         ("a.csv", "text,tags\nAnn sleeps here,B-PER O O\n", "a list of tags for each text"),
         ("a.csv", "text,label\nIn Rome,\"[[3, 7, 'LOC']]\"\n", "a list of spans for each text"),
         ("a.csv", "uri,label_en\nhttp://x.org/1,otter\n", "a vocabulary"),
-        ("a.txt", "Ann b-per\nsleeps o\n", "tags in small letters"),
+        ("a.txt", "Ann b-per\nsleeps o\n", "tags in lower case"),
         ("a.txt", "Ann/B-PER sleeps/O here/O ./O\n", "a tag after each word"),
         ("a.txt", "__label__otter Otters eat fish.\n", "fastText"),
         ("a.json", '{"tokenized_text": ["Ann"], "ner": [[0, 0, "PER"]]}', "an unknown layout"),
@@ -124,7 +124,9 @@ def test_a_numbered_record_without_a_text_keeps_its_keyword(reading):
 
 def test_rows_that_may_be_records_are_not_filled_down_silently(reading):
     found = reading(f"title,text,keywords\nOne,{OTTERS},otter\nTwo,,genetics\nThree,,cells\n")
-    assert "line 3: This row has no text, so its labels went to the text above" in notes(found)
+    assert "line 3: This row has no text, so its labels were added to the text above" in notes(
+        found
+    )
 
 
 def test_keywords_that_look_like_tags_are_read(reading):

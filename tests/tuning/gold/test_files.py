@@ -119,7 +119,7 @@ def test_labels_find_their_texts_among_loose_files_of_the_same_name(tmp_path):
     ("files", "message"),
     [
         ({"gold.csv": ""}, "gold.csv is empty"),
-        ({"gold.csv": "text,entity\n"}, "holds no texts"),
+        ({"gold.csv": "text,entity\n"}, "contains no texts"),
         ({"paper.pdf": "%PDF-1.4 hello"}, "seems to be a PDF"),
         ({"notes.docx": zipped({"word/document.xml": "<w/>"})}, "seems to be a Word"),
     ],
@@ -153,7 +153,7 @@ def test_progress_rises_to_one_and_can_stop_the_reading(reading):
 def test_the_language_comes_from_the_user_or_else_the_links(reading):
     sheet = "text,entity\nKöln,https://de.wikipedia.org/wiki/Köln\n"
     assert (reading(sheet).language, reading(sheet, language="fr").language) == ("de", "fr")
-    with pytest.raises(UserError, match="not a Wikipedia's code"):
+    with pytest.raises(UserError, match="not the language code of a Wikipedia"):
         reading(sheet, language="example.org/")
 
 

@@ -114,7 +114,7 @@ def test_rising_scores_in_json_are_kept_and_pointed_out(reading):
     lines = [{"id": n, "keywords": [["a", 1], ["b", 2], ["c", 3]]} for n in range(5)]
     found = reading({"run.jsonl": json_lines(lines)}, output=True)
     assert [label.scores["score"] for label in found.documents[0].labels] == [1, 2, 3]
-    assert "Higher was taken to be better" in notes(found)
+    assert "assumed that higher scores are better" in notes(found)
 
 
 def test_the_gold_standards_columns_do_not_hide_an_outputs_scores(tmp_path):
@@ -126,7 +126,7 @@ def test_the_gold_standards_columns_do_not_hide_an_outputs_scores(tmp_path):
 
 
 def test_a_second_answer_for_one_text_is_not_dropped():
-    with pytest.raises(UserError, match="answers the text “1” 2 times"):
+    with pytest.raises(UserError, match="2 different answers for the text “1”"):
         pair_outputs(GOLD, [answer("In Berlin.", "1", "A"), answer("In Berlin.", "1", "B")])
 
 

@@ -168,7 +168,7 @@ def pool(client, gold, *choices, texts=100):
 def test_texts_without_labels_become_a_gold_standard_of_finished_texts(as_owner, owner, work):
     texts = [Document(f"Red{n} apples and green pears, or ripe plums.") for n in range(30)]
     gold = save_corpus(owner, Reading("test", texts), name="Fruit")
-    assert "relative to the pool" in as_owner.get(reverse("corpus-judge", args=[gold.pk])).text
+    assert "seem to miss fewer labels" in as_owner.get(reverse("corpus-judge", args=[gold.pk])).text
     pool(as_owner, gold, Endpoint.objects.get(name="rake"), texts=25)
     work()
     judging = Judging.objects.get()

@@ -70,7 +70,7 @@ def lists_subjects(file: File) -> bool:
 def read_short_texts(file: File, batch: Batch) -> Iterator[Entry]:
     lines = ((place, line) for place, line in file.lines() if line.strip())
     for place, line in islice(lines, _title_lines(_top(file))):
-        batch.note(place, f"{quoted(line.strip())} was taken for a title, and left out.")
+        batch.note(place, f"{quoted(line.strip())} looks like a title, so it was left out.")
     for place, line in lines:
         if not (found := _SHORT_TEXT.fullmatch(line)) or not found[1].strip():
             raise refusal(place, "this is not a text, a tab and URIs in angle brackets")

@@ -51,7 +51,9 @@ def _span(found: re.Match[str], place: str, batch: Batch) -> Label:
     if len(offsets) == 2:
         return Label(offsets[0], offsets[1], found[4], type=found[2])
     batch.note(
-        place, f"{quoted(found[4])} is in pieces. The label runs from the first to the last."
+        place,
+        f"{quoted(found[4])} has several separate parts. The label now runs from the first part "
+        "to the last.",
     )
     return Label(min(offsets), max(offsets), type=found[2])
 

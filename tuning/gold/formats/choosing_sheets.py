@@ -46,7 +46,9 @@ def sheets_to_read(file: File, batch: Batch) -> list[tuple[Sheet, Layout]]:
         elif _belongs(own, layout):
             read.append((sheet, own))
         else:
-            batch.note(sheet.title, "This sheet was not read. To read it, choose it as the sheet.")
+            batch.note(
+                sheet.title, "This sheet was not read. To read it, choose it as the sheet to read."
+            )
     if file.workbook:
         for name in [chosen] if chosen else [sheet.name for sheet, _ in read]:
             batch.report("sheet", name)

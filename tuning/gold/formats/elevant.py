@@ -57,7 +57,9 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
     if has_output and not as_output:
         batch.note(file.name, "Its gold labels were read, not the system's output beside them.")
     if batch.output and not has_output:
-        batch.note(file.name, "It holds no system's output, so its gold labels were read as one.")
+        batch.note(
+            file.name, "It contains no system's output, so its gold labels were read as the output."
+        )
     for place, article in records(file, Article):
         labels = map(_found, article.entity_mentions) if as_output else _gold(article, place, batch)
         part = article.evaluation_span

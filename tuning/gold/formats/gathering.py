@@ -140,8 +140,9 @@ class Gathering:
         if doubtful:
             batch.note(
                 doubtful[0].place,
-                "This row has no text, so its labels went to the text above. But its other cells "
-                f"differ: if it is a record of its own, remove it. Such rows: {len(doubtful):,}.",
+                "This row has no text, so its labels were added to the text above. But its other "
+                "cells differ from that text's row. If it does not belong to that text, remove "
+                f"it. Number of such rows: {len(doubtful):,}.",
             )
 
     def _continues(self, row: Text, above: Text) -> bool:

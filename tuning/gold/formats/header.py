@@ -3,6 +3,7 @@
 from statistics import median_high
 from typing import NamedTuple
 
+from annotators.core.english import counted
 from annotators.knowledge.entities import entity_key
 from tuning.gold.batch import quoted
 from tuning.gold.columns import LABELLING, LISTS, Columns, Table, fault, guess_roles
@@ -75,11 +76,13 @@ def lay_out(name: str, top: list[Row], chosen: Columns | None, first: str | None
         cause = cause or _doubt(columns.roles, rows, unused)
     notes = []
     if "cost" in columns.roles:
-        notes.append("Lower scores were taken to be better.")
+        notes.append("PTA assumed that lower scores are better.")
     if start and not (first or columns.header):
-        notes.append(f"The {start} rows above the table were not read.")
+        notes.append(f"PTA skipped {counted(start, 'row')} above the table.")
     if chosen and columns.header and not first and has_prose(rows[0]) and not is_header(rows[0]):
-        notes.append(f"Row {numbers[start]} was taken for the header, but seems to hold a text.")
+        notes.append(
+            f"Row {numbers[start]} was read as the column names, but it seems to contain a text."
+        )
     header = rows[0] if columns.header else None
     doubt = cause and f"{top[start][0]}: {cause}."
     return Layout(name, Table(shown, columns), header, start, bool(chosen), doubt, notes)
@@ -165,10 +168,10 @@ def _by_addresses(roles: tuple[str, ...], rows: list[list[str]]) -> tuple[str, .
 def _doubt(roles: tuple[str, ...], rows: list[list[str]], unused: list[str]) -> str | None:
     """Why a guess that could be read should not be trusted."""
     if not known_columns(rows[0]):
-        return "no row names the columns in words that PTA knows"
+        return "PTA did not recognise any row as the column names"
     if unused and not ({"entity", "page_id"} | LISTS) & set(roles):
         what = "entities" if LABELLING & set(roles) else "labels"
-        return f"the column {unused[0]} may hold the {what}"
+        return f"the column {unused[0]} may contain the {what}"
     for at, role in enumerate(roles):
         if not role and (doubt := _doubt_unused(roles, at, rows)):
             return doubt
@@ -185,7 +188,7 @@ def _doubt_unused(roles: tuple[str, ...], at: int, rows: list[list[str]]) -> str
     words = {verdict_word(cell) for row in rows[1:] for cell in row[at : at + 1]} - {""}
     name = rows[0][at].strip()
     if words and not name and at and roles[at - 1] in LISTS:
-        return f"column {at + 1} has no name, and may hold more {roles[at - 1]}"
+        return f"column {at + 1} has no name, and may contain more {roles[at - 1]}"
     # Words that all mean "correct" change nothing, and 0 and 1 may be anything.
     against = {word for word in words if VERDICTS.get(word, True)} - {"0", "-1"}
     if against and words <= {*VERDICTS, "x"} and not {"label", "wrong"} & set(roles):

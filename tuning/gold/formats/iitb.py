@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from annotators.core.english import counted
 from annotators.knowledge.entities import NIL
 from tuning.gold.batch import Batch, Entry, Format, whole_number
 from tuning.gold.document import Document, Label
@@ -38,8 +39,8 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
     if repeated:
         batch.note(
             file.name,
-            f"{repeated:,} spans were labelled more than once. Each counts once, and any of the "
-            "entities given for it is right.",
+            f"{counted(repeated, 'span was', 'spans were')} labelled more than once. Each counts "
+            "once, and any of the entities given for it is right.",
         )
 
 

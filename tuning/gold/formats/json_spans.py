@@ -46,7 +46,7 @@ class Span(Struct, gc=False):
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:
     keys = _keys(file)
-    question = f"{file.name} has several lists of spans. Say which holds the labels."
+    question = f"{file.name} has several lists of spans. Choose the one that contains the labels."
     key = batch.choose("layer", {k: k for k in keys}, keys[0] if len(keys) == 1 else None, question)
     typed = _entities_are_types(file, key)
     unused: set[str] = set()

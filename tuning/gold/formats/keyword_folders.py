@@ -12,7 +12,10 @@ _FREE, _CONTROLLED = ".uncontr", ".contr"
 
 def read(file: File, batch: Batch) -> Iterator[Entry]:
     if file.suffix == _CONTROLLED and (free := batch.companion(file, file.stem + _FREE)):
-        batch.note_once("all .contr files", "Controlled keywords were left out for the free ones.")
+        batch.note_once(
+            "all .contr files",
+            "The free keywords were used, and the controlled keywords were left out.",
+        )
         file = free
     content = file.text()
     lines = content.strip().splitlines()

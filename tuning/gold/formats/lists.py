@@ -25,7 +25,7 @@ SEPARATORS = {
     "dot": "Raised dots (·)",
     "any": "Any of these",
     "slash": "Slashes (/)",
-    "none": "Nothing: a cell holds one item",
+    "none": "Nothing: each cell has one item",
 }
 # These seldom stand inside an item.
 _PLAIN = {"semicolon": r"[;；]", "bar": r"\|", "line": r"\n", "dot": r"\s[·•]\s"}
@@ -73,14 +73,17 @@ class ListColumns:
         # Programs print their best keyword first.
         self.costs = sum(step > 0 for step in steps) >= _TELLING_STEPS and min(steps) >= 0
         if self.costs:
-            batch.note(layout.name, "Scores rise along each list, so lower was taken to be better.")
+            batch.note(
+                layout.name,
+                "Scores rise along each list, so PTA assumed that lower scores are better.",
+            )
 
     def labels(self, shared: Label, place: str, row: list[str], text: str) -> Iterator[Label]:
         for index, separator in self.separators.items():
             keywords = self.roles[index] == "keywords"
             cell = _cell(row, index)
             if cell in NOTHING - BLANK and not shared.scores and cell not in re.split(r"\W", text):
-                self.batch.note(place, f"{quoted(cell)} was taken for an empty cell.")
+                self.batch.note(place, f"{quoted(cell)} was read as an empty cell.")
                 continue
             items = self._whole_items(cell, index, place)
             if items is None:
@@ -106,7 +109,10 @@ class ListColumns:
         except ValueError:
             if self.batch.choices.get("list_separator"):
                 return None
-            cause = f"the list {quoted(cell)} is cut short, or holds more than words and scores"
+            cause = (
+                f"the list {quoted(cell)} is cut short, or contains something other than words "
+                "and scores"
+            )
             raise refusal(place, cause, "Write its items with semicolons between them.") from None
 
     def _texts_repeat(self, rows: list[Row]) -> bool:

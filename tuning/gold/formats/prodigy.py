@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from annotators.core.annotation import SCORE
+from annotators.core.english import counted
 from annotators.knowledge.entities import NIL
 from tuning.gold.batch import Batch, Entry, Format, refusal
 from tuning.gold.document import Document, Label
@@ -43,7 +44,11 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
             batch.note(place, f"This task was left out with its spans: it was {why}.")
             continue
         if task.accept and len(spans) != 1:
-            raise refusal(place, f"an entity was chosen, but for {len(spans)} spans, not for one")
+            raise refusal(
+                place,
+                f"an entity was chosen, but the task has {counted(len(spans), 'span')} instead of "
+                "one",
+            )
         _, labels, places = texts.setdefault(task.text, (place, [], []))
         for span in spans:
             labels += _labels(span, task, len(labels), batch.output)

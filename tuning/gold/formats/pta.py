@@ -58,7 +58,10 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
         else:
             raise refusal(place, 'the field "text" is missing')
         if line.language and not LANGUAGE.fullmatch(line.language):
-            batch.note(place, f"{quoted(line.language)} is not a Wikipedia's code, such as en.")
+            batch.note(
+                place,
+                f"{quoted(line.language)} is not the language code of a Wikipedia, such as en.",
+            )
         else:
             batch.language = batch.language or line.language
         batch.credit = batch.credit or line.credit.replace("\0", " ")

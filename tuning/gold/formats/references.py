@@ -16,7 +16,7 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
     # Nothing in the file says so, and such files are all named alike.
     stemmed = "stem" in re.split(r"[\W_]", file.stem.lower().replace("stemmed", "stem"))
     if better := _preferred(file, batch):
-        batch.note(file.name, f"It was left out for {better.base}, which labels the same texts.")
+        batch.note(file.name, f"It was left out because {better.base} labels the same texts.")
         return
     for _, references in records(file, References):
         for name, keywords in references.items():

@@ -5,6 +5,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from annotators.core.english import counted
 from annotators.knowledge.entities import is_identifier
 from tuning.gold.batch import Batch, Entry, Format, refusal
 from tuning.gold.choices import UnclearColumns
@@ -50,8 +51,8 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
         check_table(layout)
         if layout.doubt:
             raise UnclearColumns(
-                f"{layout.doubt} Say what the columns hold, or head them with words such as "
-                "text, mention, entity and keywords.",
+                f"{layout.doubt} Say what the columns contain, or give them names such as text, "
+                "mention, entity and keywords.",
                 layout.table,
             )
         for note in layout.notes:
@@ -70,7 +71,7 @@ def _data(rows: Iterable[Row], layout: Layout, batch: Batch) -> Iterator[Row]:
         if row == layout.header:
             continue
         if _is_total(row):
-            batch.note(place, "This row was taken for a row of totals, and left out.")
+            batch.note(place, "This row looks like a row of totals, so it was left out.")
             continue
         _check_width(place, row, len(roles))
         row = row + [""] * (len(roles) - len(row))
@@ -140,8 +141,9 @@ def _check_width(place: str, row: list[str], width: int) -> None:
     if any(map(str.strip, row[width:])):
         raise refusal(
             place,
-            f"this row has more cells than the {width} columns",
-            "Name every column, and put quotation marks around any cell that holds the separator.",
+            f"this row has more cells than the table's {counted(width, 'column')}",
+            "Name every column, and put quotation marks around any cell that contains the "
+            "separator.",
         )
 
 

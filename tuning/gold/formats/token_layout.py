@@ -92,7 +92,8 @@ class _Table:
         several = "columns of tags" if layers[0].tags != layers[-1].tags else "columns of links"
         question = (
             f"{place} has several {several}, as a file with gold labels and predictions does. "
-            f"Say which holds the {'annotator’s output' if batch.output else 'gold labels'}."
+            "Choose the one that contains the "
+            f"{'annotator’s output' if batch.output else 'gold labels'}."
         )
         described = {key: self._describe(some) for key, some in options.items()}
         picked = options[batch.choose("layer", described, guess, question)]
@@ -109,7 +110,7 @@ class _Table:
         for column in set(spare) - {layer.type for layer in layers}:
             values = [value for value in values_in(self.rows, column) if value not in BLANK]
             if any(self._goes_with(column, one) for one in layers) or mostly(is_link, values):
-                unused = f"Column {self._name(column)}, which holds {quoted(values[0])},"
+                unused = f"Column {self._name(column)}, which contains {quoted(values[0])},"
                 batch.note(place, f"{unused} was not read.")
 
     def _guess(self, layers: dict[str, Layer], output: bool) -> str | None:

@@ -18,7 +18,7 @@ _SPREADSHEET = (
 _LABELLED_TEXTS = "Give texts that are labelled with its terms."
 _AS_TEXT = "Save its text as a .txt file, or put your texts in an Excel or CSV file."
 _AS_WEBANNO = "In INCEpTION or WebAnno, export it as WebAnno TSV 3."
-_TAGS = "Give a token a line, with a tab and a tag such as O, B-LOC or I-LOC after it."
+_TAGS = "Put each token on its own line, with a tab and a tag such as O, B-LOC or I-LOC after it."
 
 
 class Kind(NamedTuple):
@@ -69,7 +69,11 @@ _KINDS = (
     Kind("a vocabulary in SKOS or OWL", _LABELLED_TEXTS, _has(r"skos/core#|2002/07/owl#")),
     Kind("a vocabulary in a table", _LABELLED_TEXTS, _has(r"\Auri[,;\t](notation.)?label_\w\w\b")),
     Kind("a vocabulary in OBO format", _LABELLED_TEXTS, _has(r"\Aformat-version:|^\[Term\]$")),
-    Kind("RDF, but not NIF in Turtle", "Save it as that.", _has(r'^@prefix |<rdf:RDF|"@context"')),
+    Kind(
+        "RDF, but not NIF in Turtle",
+        "Save it as NIF in Turtle.",
+        _has(r'^@prefix |<rdf:RDF|"@context"'),
+    ),
     Kind("TEI XML", _SPREADSHEET, _has(r"<TEI[ >]")),
     Kind("a web page", _AS_TEXT, _has(r"(?i)\A(<!doctype html|<html)")),
     Kind("text with labels as XML tags", _TAGS, _has(r"(?i)<(ENAMEX|PER|LOC|ORG|START:\w+)[ >]")),
@@ -82,10 +86,10 @@ _KINDS = (
     Kind(
         "a CoNLL-U treebank without a column of tags", _TAGS, _has(r"^1(\t[^\t\n]+){9}\n2\t.*\t_")
     ),
-    Kind("tokens with tags in small letters", _TAGS, _has(r"^\S+[ \t]b-\w+\n\S+[ \t](o|i-\w+)$")),
+    Kind("tokens with tags in lower case", _TAGS, _has(r"^\S+[ \t]b-\w+\n\S+[ \t](o|i-\w+)$")),
     Kind("text with a tag after each word", _TAGS, _has(r"\S([/|_])O \S+\1(O|[BI]-\w+)\s")),
     Kind("fastText's training data", _SPREADSHEET, _has(r"\A__label__")),
-    Kind("a token a line, without tags", _TAGS, _named(r"\.(conll\w*|iob2?|bio)$")),
+    Kind("a list of tokens without tags", _TAGS, _named(r"\.(conll\w*|iob2?|bio)$")),
     Kind(
         "JSON with tokens, whose tags are numbers",
         "The file does not say what they mean: replace each by its name, such as O or B-LOC.",
@@ -170,7 +174,7 @@ def note_on(file: File) -> str:
     """For a file that was left over when others were read."""
     if kind := kind_of(file):
         return f"This file was not read. It seems to be {kind.what}."
-    return "This file was not read. If it holds labels, give it on its own."
+    return "This file was not read. If it contains labels, add it separately."
 
 
 def unless_known(form: Format) -> Format:

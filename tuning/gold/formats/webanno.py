@@ -88,7 +88,10 @@ def _layer(file: File, batch: Batch) -> Layer | None:
     name, link, kind = _CHOSEN[batch]
     if not (columns := _columns(file).get(name)):
         # A layer is declared only in the files that use it.
-        batch.note(file.name, "It has none of the labels read, and is a text without labels.")
+        batch.note(
+            file.name,
+            "It has no labels in the layer that was read, so it counts as a text without labels.",
+        )
         return None
     return Layer(min(columns.values()), columns.get(link), columns.get(kind))
 
@@ -137,7 +140,8 @@ def _choose(batch: Batch) -> LayerChoice:
         "layer",
         {key: key + ", with links" * bool(one.link) for key, one in options.items()},
         likely[0] if len(likely) == 1 else None,
-        f"It is unclear which layer holds the labels: {', '.join(map(quoted, likely or options))}.",
+        "It is unclear which layer contains the labels: "
+        f"{', '.join(map(quoted, likely or options))}.",
     )
     if unread := ", ".join(quoted(key) for key in options if key != chosen):
         batch.note("all files", f"The layer {quoted(chosen)} was read, but not {unread}.")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from annotators.core.english import counted
 from annotators.knowledge.entities import NIL, page_id_url
 from tuning.gold.batch import Batch, Entry, Format, quoted, refusal
 from tuning.gold.document import Document, Label
@@ -48,7 +49,7 @@ def read_copy(file: File, batch: Batch) -> Iterator[Entry]:
     """A file of labels, whose texts are in a file of snippets."""
     # Her archives hold other data sets in the same layout.
     if not _is_named(file) and any(_is_named(f) and is_copy(f) for f in batch.files):
-        batch.note(file.name, "It was left out for the labels of wiki-annot30 itself.")
+        batch.note(file.name, "It was left out, and wiki-annot30's own labels were used instead.")
         return
     snippets = _snippets(file, batch)
     # Kept as they are written until their text comes, which takes far less memory.
@@ -65,7 +66,9 @@ def read_copy(file: File, batch: Batch) -> Iterator[Entry]:
         yield Entry(place, Document(text, labels, name))
     for name, left in judgements.items():
         batch.note(
-            file.name, f"{len(left)} labels were left out: no text has the id {quoted(name)}."
+            file.name,
+            f"{counted(len(left), 'label was', 'labels were')} left out: no text has the id "
+            f"{quoted(name)}.",
         )
 
 

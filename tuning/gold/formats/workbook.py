@@ -65,7 +65,8 @@ def _opening(file: File) -> Iterator[None]:
             raise
         raise refusal(
             file.name,
-            "this cannot be opened as a workbook: it is damaged, has a password or is none",
+            "this cannot be opened as a workbook: it is damaged, has a password or is not a "
+            "workbook",
             "Save it again as .xlsx or CSV.",
         ) from error
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from annotators.core.english import counted
 from annotators.knowledge.entities import page_id_url
 from tuning.gold.batch import Batch, Entry, Format, refusal
 from tuning.gold.document import Document, Label
@@ -33,7 +34,11 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
             page_id_url(number, batch.language or "en") for number in line.wikipedia_ids
         ]
         if len(entities) != len(line.index):
-            raise refusal(place, f"there are {len(line.index)} spans for {len(entities)} entities")
+            raise refusal(
+                place,
+                f"it has {counted(len(line.index), 'span')} but "
+                f"{counted(len(entities), 'entity', 'entities')}",
+            )
         labels = tuple(Label(*span, entity=e) for span, e in zip(line.index, entities, strict=True))
         yield Entry(place, Document(line.text, labels, text_id(line.id), text_id(line.page_id)))
 

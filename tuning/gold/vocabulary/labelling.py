@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from annotators.core.english import counted
 from annotators.core.spool import spooled
 from annotators.knowledge.entities import NIL, entity_name, is_identifier, split_key
 from annotators.knowledge.identifiers import OWN, Identifier
@@ -28,10 +29,10 @@ class Unmatched(NamedTuple):
     meanings: list[str]
 
     def problem(self) -> ReadingProblem:
-        times = f"{self.labels:,} label{'s' * (self.labels != 1)}"
+        times = counted(self.labels, "label")
         label = f"{quoted(self.spelling)} ({times})"
         if not self.meanings:
-            return ReadingProblem(self.place, f"{label} is unknown to the vocabulary.")
+            return ReadingProblem(self.place, f"{label} is not in the vocabulary.")
         could_be = " or ".join(self.meanings[:MEANINGS_SHOWN])
         return ReadingProblem(self.place, f"{label} is ambiguous: it could be {could_be}.")
 
@@ -81,10 +82,16 @@ class Labelling:
 
     def problems(self) -> list[ReadingProblem]:
         if not self.applies:
-            known = f"Only {self.matched:,} of the {self.labels:,} labels are in the vocabulary"
+            known = (
+                f"The vocabulary contains only {self.matched:,} of the "
+                f"{counted(self.labels, 'label')}"
+            )
             return [ReadingProblem("all texts", f"{known}, so all were left as they are.")]
         problems = [one.problem() for one in self.unmatched()]
-        more = f"{len(problems) - MAX_PROBLEMS:,} more unknown or ambiguous labels are not listed."
+        more = (
+            "Unknown or ambiguous labels that are not listed here: "
+            f"{len(problems) - MAX_PROBLEMS:,}."
+        )
         rest = [ReadingProblem("elsewhere", more)] * (len(problems) > MAX_PROBLEMS)
         return problems[:MAX_PROBLEMS] + rest
 

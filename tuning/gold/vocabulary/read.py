@@ -51,20 +51,20 @@ def read_vocabulary(
         done += file.size
         name = next((name for name, (fits, _) in _READERS.items() if fits(file)), None)
         if not name:
-            batch.note(file.name, "This is no vocabulary, and was left out.")
+            batch.note(file.name, "This file is not a vocabulary, so it was left out.")
             continue
         formats[name] = None
         for entry in _READERS[name][1](file, batch):
             if len(entry.key) > LONGEST_KEY:
                 cause = f"{quoted(entity_name(entry.key))} is too long for a concept"
-                raise refusal(file.name, cause, f"A vocabulary is {FORMATS}.")
+                raise refusal(file.name, cause, f"A vocabulary must be {FORMATS}.")
             if (earlier := entries.setdefault(entry.key, entry)) is not entry:
                 _merge(entry, earlier, file, batch)
             check_count(len(entries))
     found = _tidied(entries, batch)
     if not any(entry.names and not entry.retired for entry in found):
         name = batch.files[0].name if batch.files else "This"
-        raise UserError(f"{name} holds no concepts with names. A vocabulary is {FORMATS}.")
+        raise UserError(f"{name} contains no concepts with names. A vocabulary must be {FORMATS}.")
     checksum = sha256()
     for entry in found:
         checksum.update(json.encode(entry))

@@ -141,9 +141,11 @@ def _layout(title: str, top: list[Row], annif: bool, batch: Batch) -> tuple[int,
     with_id = [filled(row) > 1 and _is_id("".join(row[margin : margin + 1])) for _, row in top]
     first = with_id.index(True) if any(with_id) else len(top)
     if 2 * sum(with_id) <= len(top) - first or first == len(top):
-        raise refusal(title, "it is not clear which column holds the names", _ADVICE)
+        raise refusal(title, "it is not clear which column contains the names", _ADVICE)
     for place, cells in top[:first]:
-        batch.note(place, f"{quoted(' '.join(cells).strip())} was taken for a title, and left out.")
+        batch.note(
+            place, f"{quoted(' '.join(cells).strip())} looks like a title, so it was left out."
+        )
     more = [("old_ids", "")] if annif else [("synonyms", "")] * 100
     return first, [*unused_columns, ("id", ""), ("names", ""), *more]
 
@@ -201,7 +203,7 @@ def _splitter(
     if not counts[sign] and one_cell_each and any(re.search(_COMMA, cell) for cell in cells):
         pattern = _COMMA
         advice = "If a comma is a part of a name, put semicolons between the synonyms."
-        batch.note(title, f"Commas were taken to separate synonyms. {advice}")
+        batch.note(title, f"PTA assumed that commas separate synonyms. {advice}")
 
     def split(cell: str) -> list[str]:
         with suppress(ValueError):

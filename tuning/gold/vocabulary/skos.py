@@ -54,7 +54,7 @@ def read_xml(file: File, batch: Batch) -> Iterator[Entry]:
     text = re.sub(r"\A\s*<\?xml[^>]*>", "", file.text())
     if _GROWING.search(text):
         advice = "Write them out, or save the vocabulary as Turtle."
-        raise refusal(file.name, "its XML entities are long or hold other entities", advice)
+        raise refusal(file.name, "its XML entities are long or contain other entities", advice)
     return _Graph(file, text, RdfFormat.RDF_XML).entries()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.knowledge.wikipedia.dump import Page
 from annotators.knowledge.wikipedia.mediawiki import ARTICLE, MediaWiki, is_title
@@ -30,7 +31,7 @@ def from_wikipedia(wiki: MediaWiki, selection: Selection, report: Report) -> Rea
     def pages() -> Iterator[Page]:
         seen: set[int] = set()
         for first in range(0, len(titles), _ARTICLES_A_REQUEST):
-            report(f"Getting {len(titles):,} articles", first / len(titles))
+            report(f"Getting {counted(len(titles), 'article')}", first / len(titles))
             batch = titles[first : first + _ARTICLES_A_REQUEST]
             possible = list(filter(is_title, batch))
             found = wiki.articles(possible) if possible else {}
@@ -72,7 +73,10 @@ def _category_articles(
                 waiting.append(title)
             if len(titles) > MAX_ARTICLES or done == MAX_CATEGORIES:
                 kept = list(titles)[:MAX_ARTICLES]
-                note = f"It is very large, so only its first {len(kept):,} articles were used."
+                note = (
+                    "It is very large, so only its first "
+                    f"{counted(len(kept), 'article was', 'articles were')} used."
+                )
                 problems.append(ReadingProblem(top, note))
                 return kept
     if not titles:
@@ -121,7 +125,9 @@ def _reading(
             "choose articles with running text rather than lists."
         )
     if len(documents) < count:
-        note = f"They gave only {len(documents):,} of the {count:,} fragments that were asked for."
+        note = (
+            f"They gave only {len(documents):,} of the {counted(count, 'text')} that you asked for."
+        )
         problems.append(ReadingProblem("The articles", note))
     return Reading(FORMAT, documents, problems, language, credit(language))
 

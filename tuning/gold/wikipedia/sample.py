@@ -4,6 +4,7 @@ from pathlib import Path
 
 import msgspec
 
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.knowledge.wikipedia.excerpt import SAMPLE_FORMAT, built_in_path, split_articles
 from annotators.knowledge.wikipedia.folder import made_once
@@ -20,7 +21,10 @@ def wikipedia_sample(fragments: int | None = None) -> Reading:
     path = made_once(built_in_path("sample"), _write_sample)
     documents = msgspec.json.decode(path.read_bytes(), type=list[Document])
     if fragments is not None and not 1 <= fragments <= len(documents):
-        raise UserError(f"Choose from 1 to {len(documents):,} fragments: the sample has no more.")
+        raise UserError(
+            f"The sample has {counted(len(documents), 'text')}. Choose from 1 to "
+            f"{len(documents):,}."
+        )
     return Reading(SAMPLE_FORMAT, documents[:fragments], credit=CREDIT)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.knowledge.entities import entity_key, split_key
 from annotators.knowledge.wikipedia.dump import LANGUAGE
@@ -47,11 +48,18 @@ def select(
     names = list(map(title, articles))
     if len(languages) > 1:
         named = " and ".join(sorted(languages))
-        raise UserError(f"The addresses are of several Wikipedias ({named}). Keep those of one.")
+        raise UserError(
+            f"The addresses come from several Wikipedias ({named}). Use addresses from only one "
+            "of them."
+        )
     language = languages.pop() if languages else language.strip().lower()
     if not LANGUAGE.fullmatch(language):
-        raise UserError("Give the language as it stands before wikipedia.org, such as en or de.")
+        raise UserError(
+            "Enter the language code that comes before wikipedia.org, such as en or de."
+        )
     titles = tuple(filter(None, dict.fromkeys(page_title(name, language) for name in names)))
     if len(titles) > MAX_ARTICLES:
-        raise UserError(f"That is {len(titles):,} articles. List at most {MAX_ARTICLES:,}.")
+        raise UserError(
+            f"You listed {counted(len(titles), 'article')}. List at most {MAX_ARTICLES:,}."
+        )
     return Selection(language, page_title(category, language), titles, depth, fragments)

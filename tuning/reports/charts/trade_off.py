@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tuning.reports.charts.chart import PALETTE, Chart, Trace
+from tuning.reports.table import Cell
 from tuning.reports.wording import found_name
 from tuning.search.result import Result
 
@@ -12,7 +13,7 @@ def trade_off_chart(result: Result) -> Chart | None:
     if len(result.trade_off) < 2:
         return None
     curve = "Other filter settings (tuning texts)"
-    rows: list[Sequence[object]] = []
+    rows: list[Sequence[Cell]] = []
     traces = [_trace(curve, result.trade_off, "lines", line={"color": PALETTE[0], "width": 2})]
     tested = [("Default", result.default, {"color": PALETTE[-1], "symbol": "circle", "size": 11})]
     if name := found_name(result):

@@ -27,15 +27,15 @@ MOST_TEXTS = 5_000
 
 class PoolForm(forms.Form):
     annotators = forms.MultipleChoiceField(
-        label="Whose suggestions?",
-        help_text="Each runs at its default settings.",
+        label="Which annotators should make suggestions?",
+        help_text="Each one uses its default settings.",
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Choose at least one annotator."},
     )
     texts = forms.IntegerField(
-        label="On how many texts?",
-        help_text="They are drawn at random. Each costs one call to each annotator, unless its "
-        "reply is stored already.",
+        label="How many texts should they annotate?",
+        help_text="The texts are picked at random. Each text is sent once to each annotator, "
+        "unless its reply is already stored.",
         min_value=1,
         max_value=MOST_TEXTS,
     )
@@ -93,7 +93,9 @@ def page(request: UserRequest, judging_id: int) -> HttpResponse:
 def answer(request: UserRequest, judging_id: int) -> HttpResponse:
     judging, form = _own(request, judging_id), AnswerForm(request.POST)
     if not (judging.pooled and form.is_valid()):
-        return HttpResponseBadRequest("That is not an answer. Go back, and reload the page.")
+        return HttpResponseBadRequest(
+            "PTA did not understand that answer. Go back and reload the page."
+        )
     given = form.cleaned_data
     if given["undo"] is not None:
         answers.undo(judging, given["undo"])
@@ -115,7 +117,7 @@ def save(request: UserRequest, judging_id: int) -> HttpResponse:
 def delete(request: UserRequest, judging_id: int) -> HttpResponse:
     judging = _own(request, judging_id)
     delete_judging(judging)
-    messages.success(request, "The judgements are deleted. Versions that you saved are kept.")
+    messages.success(request, "The judgements have been deleted. Versions that you saved are kept.")
     return redirect(judging.collection or judging.gold)
 
 

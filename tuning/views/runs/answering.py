@@ -37,7 +37,12 @@ def overview_table(finished: Sequence[Finished], lead: Lead | None) -> Table:
     """A row for each annotator. They all have the run's goal, and so one measure."""
     measure = finished[0].result.gain.measure
     header = ["Annotator", *(["On the tuning texts"] if lead else [])]
-    header += [f"Test {measure}, default", f"Test {measure}, tuned", "Advice", "Changed settings"]
+    header += [
+        f"{measure} in the test, default",
+        f"{measure} in the test, tuned",
+        "Advice",
+        "Changed settings",
+    ]
     rows = []
     for part in finished:
         result, decision = part.result, part.decision

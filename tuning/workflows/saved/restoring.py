@@ -60,7 +60,10 @@ class Restorer:
             if part.kind == "recorded" and not isinstance(given, RecordedOutput):
                 raise UserError(f"{quoted(part.name)} has to be an output from pta.read(...).")
             if given.learns and not given.learned_from:
-                self.tell(f"What {quoted(part.name)} learned is not in the file. Give it fitted.")
+                self.tell(
+                    f"What {quoted(part.name)} learned is not in the file. Pass that annotator "
+                    "in, after fitting it."
+                )
             return given
         if part.kind == "endpoint":
             return _OnItsGrid(self._endpoint(part))
@@ -107,7 +110,7 @@ class Restorer:
     def _compare_versions(self, part: Part, version: str) -> None:
         if version != part.version:
             self.tell(
-                f"{quoted(part.title)} has another version, address or index than when it was "
+                f"{quoted(part.title)} has changed its version, address or index since it was "
                 "tuned, so these settings may no longer be its best."
             )
 
@@ -122,7 +125,7 @@ class _OnItsGrid(Wrapper):
             if request.keys() != allowed.keys() or any(
                 value not in allowed[name] for name, value in request.items()
             ):
-                raise UserError(f"{self.title} does not take the saved settings. {_CHANGED}")
+                raise UserError(f"{self.title} does not accept the saved settings. {_CHANGED}")
         return self.inner.answer(calls)
 
     def cannot_take(self, text: str) -> str | None:
@@ -140,7 +143,7 @@ def _settings_now(settings: Settings, part: Part, annotator: Annotator) -> Setti
         value = now[parameter.name]
         if isinstance(value, str) if parameter.rule else value not in parameter.values:
             refused = f"{quoted(value)} for {quoted(parameter.name)}"
-            raise UserError(f"{annotator.title} does not take {refused}. {_CHANGED}")
+            raise UserError(f"{annotator.title} does not accept {refused}. {_CHANGED}")
     return now
 
 

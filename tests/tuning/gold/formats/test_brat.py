@@ -25,7 +25,7 @@ def test_a_span_in_pieces_runs_from_first_to_last(reading):
         {"d.ann": "T1\tX 0 5;16 23\tNorth America\n", "d.txt": "North and South America"}
     )
     assert spans(found) == [(0, 23)]
-    assert "d.ann, line 1: “North America” is in pieces" in notes(found)
+    assert "d.ann, line 1: “North America” has several separate parts" in notes(found)
 
 
 @pytest.mark.parametrize("start", [4, 6])

@@ -6,7 +6,7 @@ def test_hulths_phrases_wrap_and_the_free_ones_are_read(reading):
         {"1.abstr": "Text", "1.contr": "thesaurus", "1.uncontr": "neural\r\n\tnets; trees\r\n"}
     )
     assert links(found) == [("neural nets", None), ("trees", None)]
-    assert "Controlled keywords were left out" in notes(found)
+    assert "controlled keywords were left out" in notes(found)
 
 
 def test_two_sets_with_the_same_names_keep_their_own_texts(reading):

@@ -51,7 +51,7 @@ def test_objects_may_end_in_commas_or_be_spread_over_lines(reading, one):
 
 def test_a_text_that_comes_again_with_other_labels_is_pointed_out(reading):
     lines = [{"id": 1, "text": "Bonn", "annotations": [{"entity": name}]} for name in "AB"]
-    assert "text “1”: It comes again" in notes(reading({"gold.jsonl": json_lines(lines)}))
+    assert "text “1”: This text appears again" in notes(reading({"gold.jsonl": json_lines(lines)}))
 
 
 @pytest.mark.parametrize("kind", ["jsonl", "csv"])

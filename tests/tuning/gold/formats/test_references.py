@@ -13,7 +13,7 @@ def test_references_without_texts_say_what_they_are_good_for(reading):
     found = reading({"system.json": REFERENCES})
     assert not found.documents[0].has_text
     assert not labels(found)[0].stemmed
-    assert "Recorded outputs can be scored" in notes(found)
+    assert "enough to score a recorded output" in notes(found)
 
 
 def test_keywords_that_could_head_columns_do_not_make_a_spreadsheet(reading):

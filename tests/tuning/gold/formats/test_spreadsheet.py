@@ -83,7 +83,7 @@ def test_unclear_columns_come_with_their_first_rows_and_can_be_mapped(reading):
 @pytest.mark.parametrize(
     ("sheet", "message"),
     [
-        ("text,mention,target\nIn Bonn,Bonn,Bonn", "“target” may hold the entities"),
+        ("text,mention,target\nIn Bonn,Bonn,Bonn", "“target” may contain the entities"),
         ("text,entity,entity\nIn Bonn,Bonn,Q586", "more than one column"),
         ("text,mention,entity,label\nIn Bonn,Bonn,Bonn,LOC", "neither correct nor incorrect"),
         ("text,entity,label\nA,B,yes\nC,D,maybe", "line 3: the label is “maybe”"),
@@ -95,7 +95,7 @@ def test_unclear_columns_come_with_their_first_rows_and_can_be_mapped(reading):
         ("text,entity,score\nA,B,high", "line 2: the score “high”"),
         ("text,entity,check\nA,B,right\nC,D,wrong", "“check” may say which labels are correct"),
         ("text,entity,richtig\nA,B,ja\nC,D,nein", "“richtig” may say which labels are correct"),
-        ("text,keywords,\nA,one,two", "column 3 has no name, and may hold more keywords"),
+        ("text,keywords,\nA,one,two", "column 3 has no name, and may contain more keywords"),
         ("text,entity\n,B", "line 2: This row has no text"),
         (xlsx({"A1": "text", "XFD1048576": "stray"}), "more than 20,000,000 cells"),
         (zipped({"xl/workbook.xml": "<"}), "cannot be opened as a workbook"),

@@ -48,7 +48,7 @@ def test_a_title_as_wide_as_the_table_is_put_to_the_user(reading):
 
 
 def test_a_text_that_was_taken_for_the_header_is_named(reading):
-    assert "seems to hold a text" in notes(reading({"a.xlsx": xlsx(ROWS)}, columns=MAPPED))
+    assert "seems to contain a text" in notes(reading({"a.xlsx": xlsx(ROWS)}, columns=MAPPED))
 
 
 @pytest.mark.parametrize("name", ["Nr.", "ID", None])

@@ -47,7 +47,7 @@ def test_a_column_is_cut_in_one_way(reading, cells, expected):
 def test_a_missing_value_is_no_keyword_and_is_listed(reading):
     found = reading(column("nan", "verse"))
     assert keywords(found) == ["verse"]
-    assert "“nan” was taken for an empty cell" in notes(found)
+    assert "“nan” was read as an empty cell" in notes(found)
 
 
 def test_a_row_per_keyword_is_not_cut(reading):

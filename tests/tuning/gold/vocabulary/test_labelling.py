@@ -69,8 +69,8 @@ def test_ambiguous_and_unknown_labels_are_listed_and_still_count(pta, sheet, voc
     assert [one["message"] for one in shown["problems"]] == [
         "“Attack” (1 label) is ambiguous: it could be Seizure (HP:0001250) or Heart attack "
         "(HP:0001658).",
-        "“Rash” (2 labels) is unknown to the vocabulary.",
-        "“HP:0009999” (1 label) is unknown to the vocabulary.",
+        "“Rash” (2 labels) is not in the vocabulary.",
+        "“HP:0009999” (1 label) is not in the vocabulary.",
     ]
     output = sheet("output.csv", "entities", ["HP:0001250"] * 4)
     counts = json.loads(pta("evaluate", gold, output, "--vocabulary", vocabulary, "--json").stdout)

@@ -123,14 +123,14 @@ def test_plainer_files(read, content, expected):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "holds no concepts"),
-        ('{"id": 1}', "holds no concepts"),
-        (PREFIXES, "holds no concepts"),
+        ("", "contains no concepts"),
+        ('{"id": 1}', "contains no concepts"),
+        (PREFIXES, "contains no concepts"),
         (f"{PREFIXES}:1 a other:Thing .", "line 5: this is not valid Turtle"),
         (XML[:-30], "not valid RDF/XML"),
-        (XML.replace("]>", '<!ENTITY more "&ex;&ex;">]>'), "hold other entities"),
+        (XML.replace("]>", '<!ENTITY more "&ex;&ex;">]>'), "contain other entities"),
         ("[Term]\nname: a", "line 1: this term has no id"),
-        ("cat,pet\ndog,pet", "which column holds the names"),
+        ("cat,pet\ndog,pet", "which column contains the names"),
         ("word " * 200, "too long for a concept"),
     ],
 )

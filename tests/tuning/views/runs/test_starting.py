@@ -150,7 +150,7 @@ def test_a_recommendation_that_used_every_text_is_refused_with_the_way_out(as_ow
     ("documents", "cause"),
     [
         ([replace(one, article="One") for one in letters(9)], "parts of one article"),
-        ([replace(one, id=None, text=f"{one.text}!") for one in letters(9)], "holds none of"),
+        ([replace(one, id=None, text=f"{one.text}!") for one in letters(9)], "contains none of"),
     ],
 )
 def test_what_is_bound_to_fail_is_refused_on_the_form(as_owner, owner, output, documents, cause):
