@@ -18,7 +18,7 @@ from pta_site.api import annotating, schemas, vocabularies
 from tuning.actions import recommending
 from tuning.actions.best import answer_of, current_best
 from tuning.actions.runs import launch, suiting_choices, usual_effort
-from tuning.actions.sources import choices
+from tuning.actions.sources import choices, learns
 from tuning.actions.uploads import import_files, refusal_of
 from tuning.gold.choices import CHOICES, Choices, values_of
 from tuning.gold.columns import Columns
@@ -28,7 +28,7 @@ from tuning.models.run import Run
 from tuning.models.upload import Upload
 from tuning.reports.answer import as_json as answer_json
 from tuning.reports.wording import result_json
-from tuning.search.options import BUDGETS, Options, usual_variants
+from tuning.search.options import BUDGETS, Genetics, Options, usual_variants
 from tuning.views.navigation import UserRequest
 
 PROBLEMS_LISTED = 100
@@ -118,14 +118,22 @@ def start_run(request: UserRequest, asked: schemas.NewRun) -> Status[Json]:
         raise UserError(
             f"You have no annotator {min(unknown)!r}. Choose from {', '.join(offered)}."
         )
-    chosen = [one for key, one in offered.items() if key in names]
+    chosen = [
+        one for key, one in offered.items() if key in names or (asked.combine and learns(one))
+    ]
     combined = [one for key, one in offered.items() if key in asked.combine]
     budget = asked.budget
     if budget is None and asked.preset == "default":
         budget = BUDGETS.get(usual_effort(chosen + combined))
     named = asked.variants
     variants = usual_variants(asked.preset) if named is None else tuple(dict.fromkeys(named))
-    options = Options(asked.preset, variants, budget, asked.seed, asked.beta, goal=asked.goal)
+    options = Options(
+        preset=asked.preset,
+        variants=variants,
+        budget=budget,
+        genetics=Genetics(**asked.genetics.model_dump()),
+        **asked.model_dump(include={"seed", "beta", "reward_weight", "two_class", "goal"}),
+    )
     run = launch(
         request.user,
         gold,

@@ -1,10 +1,12 @@
 from typing import Any, Literal
 
+from msgspec.structs import asdict
 from ninja import Field, Schema
 from pydantic import ConfigDict, create_model
 
 from annotators.core.parameters import Value
 from tuning.gold.choices import CHOICES
+from tuning.reports.wording import GENETICS
 from tuning.scoring.modes import Mode
 from tuning.search.options import Options, Preset
 
@@ -62,15 +64,26 @@ class Annotator(Schema):
     title: str
 
 
-class NewRun(Schema):
+class _Strict(Schema):
     model_config = ConfigDict(extra="forbid")
 
+
+_GENETICS: dict[str, Any] = {
+    name: (type(usual), Field(usual, description=GENETICS[name][1]))
+    for name, usual in asdict(USUAL.genetics).items()
+}
+Genetics: Any = create_model("Genetics", __base__=_Strict, **_GENETICS)
+
+
+class NewRun(_Strict):
     gold: int
     annotators: list[str] | None = Field(
         None, examples=[["wiki-linker"]], description="By default, the free ones that suit."
     )
     combine: list[str] = Field(
-        [], description="For the learner to combine. By default, the run's other free annotators."
+        [],
+        description="For the learner to combine, which adds it to the run. "
+        "By default, it combines the run's other free annotators.",
     )
     in_full: bool = Field(False, description="Keep paying for those that have fallen behind.")
     domain: str = Field("", max_length=100, description="By default, the gold standard's.")
@@ -81,6 +94,11 @@ class NewRun(Schema):
     )
     seed: int = USUAL.seed
     beta: float = USUAL.beta
+    reward_weight: float = Field(USUAL.reward_weight, description="The penalty weighs the rest.")
+    two_class: bool | None = Field(
+        None, description="Penalise only known mistakes. By default, when enough are known."
+    )
+    genetics: Genetics = Genetics()
     goal: str | None = Field(
         None,
         description="f1, micro-f1, or a least share such as precision:0.9 or recall:0.9. "

@@ -8,6 +8,8 @@ from tuning.actions import uploads
 from tuning.gold.document import Reading
 from tuning.gold.export import EXPORTS
 from tuning.models.corpus import Corpus
+from tuning.models.run import Run
+from tuning.search.options import Genetics
 
 
 def api_of(user):
@@ -51,6 +53,27 @@ def test_a_pipeline_uploads_runs_and_fetches_the_recommendation(owner, stranger,
     assert other.get(f"/api/runs/{run['id']}").status_code == 404
     assert start(other, gold=gold["id"], annotators=["rake"]).status_code == 404
     assert other.get("/api/gold").json() == other.get("/api/recommendations").json() == []
+
+
+def test_a_run_takes_every_choice_that_the_page_offers(owner, work):
+    api = api_of(owner)
+    gold = upload(api, letters(150)).json()["id"]
+    upload(api, letters(150, scored=True), kind="output")
+    output = api.get("/api/annotators").json()[-1]["name"]
+    asked = {"gold": gold, "annotators": [output], "combine": [output], "goal": "precision:0.9"}
+    asked |= {"variants": ["direct"], "reward_weight": 0.7, "two_class": False, "budget": 300}
+    run = start(api, **asked, genetics={"generations": 2, "mutation_rate": 0.5}).json()
+    options = Run.objects.get().options
+    assert (options.reward_weight, options.two_class) == (0.7, False)
+    assert options.genetics == Genetics(generations=2, mutation_rate=0.5)
+    work()
+    results = {
+        t["annotator"]: t["result"] for t in api.get(f"/api/runs/{run['id']}").json()["tunings"]
+    }
+    assert results[output]["goal"] == results["learner"]["goal"] == "precision:0.9"
+    assert len(results["learner"]["learning"]["combination"]["sources"]) == 1
+    assert "survivors is 1" in start(api, **asked, genetics={"survivors": 1}).json()["detail"]
+    assert start(api, **asked, genetics={"children": 1}).status_code == 422
 
 
 def test_neither_a_login_nor_a_wrong_token_opens_it(as_owner):

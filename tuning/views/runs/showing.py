@@ -5,12 +5,13 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from annotators.local.learning_annotator import LearningAnnotator
 from annotators.models import Endpoint
 from tuning.actions.best import best_among, current_in
 from tuning.actions.runs import delete_run
@@ -31,6 +32,7 @@ RUNS_A_PAGE = 15
 @require_GET
 def home(request: UserRequest) -> HttpResponse:
     tunings = Tuning.objects.select_related("job").only("run", "title", "action", "gain", "job")
+    tunings = tunings.annotate(learned=Q(endpoint__adapter=LearningAnnotator.name))
     runs = _own(request).prefetch_related(Prefetch("tunings", tunings))
     current = Recommendation.objects.filter(owner=request.user, current=True)
     context = {

@@ -48,6 +48,9 @@ def test_the_result_leads_to_an_annotator_that_only_its_owner_can_try(entry, as_
     page = as_owner.get(entry.tuning.run.get_absolute_url()).text
     for words in ("Use this annotator", "RAKE alone", "against the number of labelled texts"):
         assert words in page
+    home = as_owner.get("/").text
+    assert "learned from your labels" in home
+    assert "→" not in home
     assert "learned from 150 texts" in as_owner.get(entry.get_absolute_url()).text
     assert f'name="entry" value="{entry.pk}"' in as_owner.get(reverse("try")).text
     for label in NEW.labels:
