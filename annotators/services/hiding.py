@@ -36,6 +36,7 @@ class KeyHider:
                 found,
                 mention=found.mention and self._hide(found.mention),
                 entity=found.entity and self._hide(found.entity),
+                type=found.type and self._hide(found.type),
             )
             for found in reply
         ]

@@ -15,6 +15,7 @@ class JsonService(DescribedService):
         super().__init__(*arguments, **options)
         self.shape = self.recipe.shape
         self.gives_offsets = bool(self.shape.start)
+        self.unlisted_types = bool(self.shape.type)
 
     def request(self, text: str, values: Settings) -> Request:
         values = self.recipe.fixed | values
@@ -41,7 +42,7 @@ class JsonService(DescribedService):
             raise ValueError("it reports an error")
         fields = [field for field in self.score_fields if field != RANK]
         name = self.shape.mentions or self.shape.mention or self.shape.entity
-        for path in filter(None, [*fields, name]):
+        for path in filter(None, [*fields, name, self.shape.type]):
             if items and all(pick(item, path) is None for item in items):
                 raise ValueError(f"no annotation has “{path}”")
         return items

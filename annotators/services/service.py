@@ -116,7 +116,8 @@ class Service(Annotator):
         self.check(response, reply)
         found: list[Annotation] = []
         for rank, item in enumerate(self.items(reply), 1):
-            one = Annotation(entity=self.entity(item, reply), scores=self._scores(item, rank))
+            entity, scores = self.entity(item, reply), self._scores(item, rank)
+            one = Annotation(entity=entity, scores=scores, type=self._type(item))
             found.extend(self._mentions(item, one))
         return placed(found, text, self.shape.unit)
 
@@ -186,6 +187,13 @@ class Service(Annotator):
         if not all(map(isfinite, scores.values())):
             raise ValueError("a score is not a number")
         return scores
+
+    def _type(self, item: Any) -> str | None:
+        """Of a list of types, the first."""
+        given = listed(pick(item, self.shape.type)) if self.shape.type else []
+        if given and not isinstance(given[0], str | int):
+            raise ValueError(f"“{self.shape.type}” is not the name of a type")
+        return (str(given[0]).strip() or None) if given else None
 
     def _mentions(self, item: Any, found: Annotation) -> Iterator[Annotation]:
         shape = self.shape

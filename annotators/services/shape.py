@@ -20,6 +20,7 @@ class Shape(Struct, frozen=True, kw_only=True):
     success_value: Value | None = None
     # From an item.
     entity: str = ""
+    type: str = ""
     # From an item to its list of mentions, if it has several.
     mentions: str = ""
     # From a mention, or else from the item.

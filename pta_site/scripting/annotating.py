@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from annotators.core.annotation import Rejection
 from annotators.core.annotator import Annotator
+from annotators.knowledge.type_mapping import TypeMapping
 from pta_site.scripting import reading
 from pta_site.scripting.loading import Tell, restore
 from tuning.collection import read as collections
@@ -31,12 +32,17 @@ class Work(NamedTuple):
 
 
 def annotate_files(
-    path: Path, source: str, outputs: Sequence[str], choices: Choices, tell: Tell
+    path: Path,
+    source: str,
+    outputs: Sequence[str],
+    choices: Choices,
+    types: TypeMapping,
+    tell: Tell,
 ) -> Work:
     saved = read(path)
     language = saved.contents.origin.language
     if saved.contents.annotator.kind == "recorded":
-        return _cut(saved, outputs[0] if outputs else source, choices, tell)
+        return _cut(saved, outputs[0] if outputs else source, choices, types, tell)
     if source.startswith("sample:"):
         collection = collections.of_documents(reading.read(source).documents)
     else:
@@ -46,11 +52,11 @@ def annotate_files(
     if len(columns := collection.sheet.columns) > 2:
         tell(f"The texts are taken from the column “{columns[collection.sheet.text_column]}”.")
     named = [_recorded(output, collection, language) for output in outputs]
-    tuned = restore(saved, named, ADVICE, tell)
+    tuned = restore(saved, named, ADVICE, tell).with_types(types)
     return _work(tuned, collection, annotated(tuned, collection))
 
 
-def _cut(saved: SavedFile, source: str, choices: Choices, tell: Tell) -> Work:
+def _cut(saved: SavedFile, source: str, choices: Choices, types: TypeMapping, tell: Tell) -> Work:
     """An output may name its texts by id only, and may answer equal texts differently."""
     output = reading.read(
         source,
@@ -63,14 +69,14 @@ def _cut(saved: SavedFile, source: str, choices: Choices, tell: Tell) -> Work:
     for problem in output.reading.problems:
         tell(f"{problem.place}: {problem.message}")
     made = RecordedOutput.of(output, output.documents)
-    tuned = restore(saved, [(made.name, made)], ADVICE, tell)
+    tuned = restore(saved, [(made.name, made)], ADVICE, tell).with_types(types)
     collection = collections.of_documents(output.documents)
 
     def texts() -> Iterator[Annotated]:
         for place, (text, document) in enumerate(zip(collection, output.documents, strict=True)):
             [answer] = made.answer([made.call(document.text, tuned.settings, place)])
             assert not isinstance(answer, Rejection)
-            kept = as_labels(made, made.keep(answer, tuned.settings))
+            kept = as_labels(made, tuned.keep(answer))
             yield Annotated(replace(text, problem=""), kept)
 
     return _work(tuned, collection, texts())

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from annotators.core.errors import UserError
 from annotators.core.version import __version__
+from annotators.knowledge.type_mapping import checked
 from pta_site.scripting.annotators import Given, annotator_for
 from pta_site.scripting.installation import online
 from pta_site.scripting.reading import FileName, as_gold, as_output
@@ -63,6 +64,7 @@ def compare(
     texts: int | None = None,
     match: Mode | None = None,
     whole_words: bool = False,
+    type_mapping: Mapping[str, str | None] | None = None,
     budget: int = BUDGETS["quick"],
     seed: int = 0,
     on_progress: OnProgress = lambda phase, fraction: None,
@@ -89,7 +91,14 @@ def compare(
                     f"“{name}” has been tuned already. It can be compared only as it is, and only "
                     "if it needs no recorded output. Otherwise give the annotator or output itself."
                 )
-            entrants[name] = Entrant(name, name, "saved", given.settings, given.origin.shaped_by)
+            entrants[name] = Entrant(
+                name,
+                name,
+                "saved",
+                given.settings,
+                given.origin.shaped_by,
+                type_mapping=given.type_mapping,
+            )
             given = given.annotator
         if isinstance(given, Dataset | Sequence) and not isinstance(given, str):
             outputs = [given] if isinstance(given, Dataset) else given
@@ -97,7 +106,9 @@ def compare(
         else:
             systems[name], texts = partial(annotator_for, given), texts or USUAL_TEXTS
     entered = [*entrants.values(), *map(Entrant.tuned_now, tuned)]
-    plan = ComparisonPlan(entered, texts, match, whole_words, budget, seed)
+    plan = ComparisonPlan(
+        entered, texts, match, whole_words, budget, seed, checked(type_mapping or {}, None)
+    )
     return compare_as_planned(golds, systems, plan, on_progress)
 
 

@@ -52,7 +52,7 @@ def restore(
         tell(f"This saved annotator does not need {quoted(name)}, which is left out.")
     endpoint, model = partial(_endpoint, tell=tell), installation.model_at_hand
     restorer = Restorer(saved, endpoint, model, given, tell, installation.online)
-    return TunedAnnotator(*restorer.restore(), saved.contents.origin)
+    return TunedAnnotator(*restorer.restore(), saved.contents.origin, saved.contents.type_mapping)
 
 
 def _endpoint(name: str, language: str, tell: Tell) -> SetUp:

@@ -1,6 +1,7 @@
 """Tuning for scripts."""
 
-from collections.abc import Callable, Sequence
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import to_builtins
@@ -22,7 +23,7 @@ from tuning.search.options import Genetics, Options, Preset, usual_variants
 from tuning.search.result import Result
 from tuning.workflows.annotate import TunedAnnotator
 from tuning.workflows.best import Answer
-from tuning.workflows.matching import matching_for
+from tuning.workflows.matching import matching_for, type_corrections
 from tuning.workflows.pace import Pace
 from tuning.workflows.saved.contents import Origin
 from tuning.workflows.several import tune_several
@@ -82,6 +83,7 @@ def tune(
     seed: int = USUAL.seed,
     match: Mode | None = None,
     whole_words: bool = False,
+    type_mapping: Mapping[str, str | None] | None = None,
     preset: Preset = USUAL.preset,
     variants: Sequence[str] | None = None,
     beta: float = USUAL.beta,
@@ -95,6 +97,7 @@ def tune(
     Of a list of annotators, or without any of the built-in ones that suit, it answers with the
     best. Paid ones that fall behind are stopped early, unless each is wanted `in_full`.
     `combine` gives the learner other annotators and recorded outputs as its sources.
+    What `type_mapping` does not say about an annotator's types is learned on the tuning texts.
     """
     chosen = usual_variants(preset) if variants is None else tuple(dict.fromkeys(variants))
     options = Options(
@@ -106,8 +109,16 @@ def tune(
     matching = matching_for(
         gold.profile, gold.language, [*made.values()], online, match, whole_words
     )
+    corrections = type_corrections(type_mapping, [gold.profile], made.values(), matching.mode)
     tuned, answer = tune_several(
-        gold, made, matching, options, online, in_full=in_full, on_progress=on_progress
+        gold,
+        made,
+        matching,
+        options,
+        online,
+        in_full=in_full,
+        type_corrections=corrections,
+        on_progress=on_progress,
     )
     order = answer.ranking if answer else list(tuned)
     results = {name: _result(tuned[name], gold, options) for name in order}
@@ -147,7 +158,7 @@ def _result(tuned: Tuned, gold: Dataset, options: Options) -> TuningResult:
     return TuningResult(
         **asdict(replace(result, notes=[*filter(None, [tuned.caveat]), *result.notes])),
         verdict=wording.verdict(made.title, result),
-        annotator=TunedAnnotator(tuned.annotator.annotator, tuned.annotator.settings, origin),
+        annotator=dataclasses.replace(tuned.annotator, origin=origin),
         annotator_version=made.version,
         options=replace(options, goal=result.goal),
         matching=matching,

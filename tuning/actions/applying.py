@@ -1,6 +1,7 @@
 """A recommendation at work on new texts, and as a file. The web server loads no model for it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
 from time import monotonic
 
@@ -50,7 +51,7 @@ def for_new_texts(entry: Recommendation, on_progress: Callable[[], None]) -> Tun
     check_usable(entry)
     tuned = tuned_annotator(entry, on_progress)
     if isinstance(tuned.annotator, Caller) and tuned.annotator.endpoint.built_in:
-        return TunedAnnotator(tuned.annotator.inner, tuned.settings)
+        return replace(tuned, annotator=tuned.annotator.inner)
     return tuned
 
 
@@ -97,7 +98,7 @@ def file_of(entry_id: int) -> bytes:
         language=entry.language,
         shaped_by=entry.shaped_by,
     )
-    TunedAnnotator(tuned.annotator, tuned.settings, origin).write(target)
+    replace(tuned, origin=origin, type_mapping=entry.type_mapping).write(target)
     return target.getvalue()
 
 

@@ -46,6 +46,7 @@ def systems_of(user: User) -> Systems:
 
 def saved_entrant(system: str, entry: Recommendation) -> Entrant:
     entrant = Entrant.as_saved(system, entry.domain, entry.settings_now, entry.shaped_by)
+    entrant = replace(entrant, type_mapping=entry.type_mapping)
     return replace(entrant, fitted_in=entry.pk) if entry.learned_texts else entrant
 
 

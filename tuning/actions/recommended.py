@@ -28,7 +28,11 @@ def tuned_annotator(
         annotator = fitted_annotator(entry, None, on_progress)
     else:
         annotator = Caller(endpoint, entry.owner, on_progress, entry.language)
-    return TunedAnnotator(annotator, defaults(annotator.parameters) | entry.settings_now)
+    return TunedAnnotator(
+        annotator,
+        defaults(annotator.parameters) | entry.settings_now,
+        type_mapping=entry.type_mapping,
+    )
 
 
 def live_endpoint(entry: Recommendation) -> Endpoint:

@@ -9,7 +9,9 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from annotators.core.parameters import Settings, defaults, request_values
+from annotators.knowledge.type_mapping import TypeMapping
 from tuning.actions.sources import Choice, choice_fields
+from tuning.actions.type_corrections import corrections_for, with_corrections
 from tuning.models.learned import FittedModel
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Run, Tuning
@@ -54,7 +56,9 @@ def saved(tuning: Tuning) -> Saved | None:
     usual = defaults(tuning.annotator.annotator().parameters)
     settings = usual | entry.settings_now
     proven = entry.gain.verdict == "better"
-    return Saved(settings, proven, entry.shaped_by) if settings != usual else None
+    return (
+        Saved(settings, proven, entry.shaped_by, entry.type_mapping) if settings != usual else None
+    )
 
 
 def against_current(tuning: Tuning, result: Result) -> Result:
@@ -95,7 +99,7 @@ def record(tuning: Tuning, result: Result, learned: bytes | None = None) -> Resu
             FittedModel.objects.create(recommendation=entry, data=learned)
         if decision.action == "use":
             make_current(entry)
-        elif decision.action == "keep default" and (result.current or not current_for(tuning)):
+        elif decision.action == "keep default" and (result.current or _outdated(tuning, entry)):
             if entry.settings != decision.parameters:
                 score = result.gain.default
                 level = Gain(result.gain.measure, score, score, 0, 0, "no clear difference")
@@ -105,10 +109,21 @@ def record(tuning: Tuning, result: Result, learned: bytes | None = None) -> Resu
     return result
 
 
+def _outdated(tuning: Tuning, new: Recommendation) -> bool:
+    """Whether default settings have to be entered: there are none, or their types are not these."""
+    old = current_for(tuning)
+    if not old or not new.type_choices:
+        return not old
+    return new.type_choices != old.type_choices or not old.types_tested
+
+
 def _entry(tuning: Tuning, result: Result, settings: Settings, gain: Gain) -> Recommendation:
     run, learning = tuning.run, result.learning
     combination = learning.combination if learning else None
     used = {one.name for one in combination.sources if one.used} if combination else set()
+    # She may have corrected a type while this ran.
+    corrections = corrections_for(run.gold, current_for(tuning))
+    types = with_corrections(result.type_choices, corrections)
     return Recommendation(
         owner=run.owner,
         domain=run.domain,
@@ -125,6 +140,8 @@ def _entry(tuning: Tuning, result: Result, settings: Settings, gain: Gain) -> Re
         shaped_by=result.shaped_by,
         learned_texts=learning.texts if learning else 0,
         sources=[one for one in tuning.sources if one.name in used],
+        type_choices=types,
+        types_tested=types == result.type_choices,
     )
 
 
@@ -134,6 +151,18 @@ def make_current(entry: Recommendation) -> None:
         best = history(entry).filter(best=True).exists()
         history(entry).update(current=False, best=False)
         Recommendation.objects.filter(pk=entry.pk).update(current=True, best=best)
+
+
+@transaction.atomic
+def correct_types(entry: Recommendation, corrections: TypeMapping) -> Recommendation:
+    """Texts that are being annotated keep the old entry. The run's page leads to the new one."""
+    Recommendation.objects.filter(pk=entry.pk).update(tuning=None)
+    entry.type_choices = with_corrections(entry.type_choices, corrections)
+    entry.pk, entry.current, entry.best, entry.types_tested = None, False, False, False
+    entry._state.adding = True
+    entry.save()
+    make_current(entry)
+    return entry
 
 
 def _take_turns(owner_id: int) -> None:
@@ -155,6 +184,7 @@ def as_json(entry: Recommendation) -> dict[str, Any]:
             for p in entry.parameters
             if p.rule
         ],
+        "type_mapping": entry.type_mapping,
         "evidence": to_builtins(entry.gain)
         | {"gold_standard": entry.gold_name, "held_out_texts": entry.held_out_texts},
         "created": entry.created.isoformat(timespec="seconds"),

@@ -1,7 +1,7 @@
 """The part of a comparison that takes place on one gold standard."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,6 +14,8 @@ from annotators.core.parameters import Settings, defaults
 from annotators.core.spool import ByPlace, spooled
 from annotators.knowledge.entities import Resolve, renamed, resolve_nothing
 from annotators.knowledge.naming import Side, common_naming
+from annotators.knowledge.type_keys import type_key
+from annotators.knowledge.type_mapping import corrected, retyped
 from tuning.comparison.analysis import analyse
 from tuning.comparison.findings import GoldFindings, Showing, StepName
 from tuning.comparison.plan import ComparisonPlan, Entrant, Meeting
@@ -26,10 +28,10 @@ from tuning.scoring.counts import ANNOTATIONS, Counts
 from tuning.scoring.measures import f_score
 from tuning.scoring.modes import LINKING, Matching, Mode
 from tuning.scoring.namings import Namings, with_resolved_labels
+from tuning.scoring.type_learning import LEARNED_IN_PARTS, TypeChoices, TypeLearner, mapping_of
 from tuning.scoring.types import by_type
 from tuning.search.learning import Teaching
 from tuning.search.problem import TuningProblem
-from tuning.search.result import Fold
 from tuning.search.tune import OnStep, search_and_test
 
 POOLED = "Its labels come from judging annotators' suggestions, so recall is relative to those."
@@ -77,6 +79,7 @@ class Contest:
         self._taught: dict[str, Annotator] = {}
         self._resolved: Mapping[int, Document] = {}
         self._answers: dict[str, Mapping[int, ReplyAndSettings]] = {}
+        self._type_choices: dict[str, TypeChoices] = {}
         # What each entrant's filters kept of its replies, the best entrant first.
         self.kept: dict[str, Mapping[int, Reply]] = {}
 
@@ -88,8 +91,10 @@ class Contest:
             result, self._taught[entrant.name] = teaching.test(), teaching.tested
         else:
             result = search_and_test(problem, self.plan.options, checkpoint, on_step)
-        folds = [Fold([places[t] for t in fold.texts], fold.recommended) for fold in result.folds]
-        return TunedSettings(result.recommended.parameters, folds, result.shaped_by)
+        folds = [replace(fold, texts=[places[t] for t in fold.texts]) for fold in result.folds]
+        return TunedSettings(
+            result.recommended.parameters, folds, result.shaped_by, result.type_choices
+        )
 
     def choose_texts(self, tuned: dict[str, TunedSettings]) -> None:
         texts = self.texts
@@ -125,6 +130,8 @@ class Contest:
         replies = spooled(answers())
         self.texts.leave_out_rejected(places, replies, f"refused by {entrant.system}")
         given = spooled(reply for reply in replies if not isinstance(reply, Rejection))
+        if self.matching.mode == "typed":
+            given = self._retyped(entrant, given)
         resolved = renamed(given, self.resolve, annotator.language)
         answered = zip(self.texts.places, resolved, strict=True)
         self._answers[entrant.name] = ByPlace(
@@ -154,6 +161,7 @@ class Contest:
                 version=annotator.version,
                 curve=curve(annotator, documents, answers, self.matching),
                 types=by_type(zip(documents, kept[name], strict=True), self.matching),
+                type_choices=self._type_choices.get(name, {}),
             )
         groups = self.texts.groups[places]
         crossed = [name for name, one in self._tuned.items() if len(one.folds) > 1]
@@ -184,6 +192,33 @@ class Contest:
             crossed=bool(crossed),
         )
 
+    def _retyped(self, entrant: Entrant, replies: Sequence[Reply]) -> Sequence[Reply]:
+        """No text has a say in the type mapping that it is scored with."""
+        places, tuned = self.texts.places, self._tuned[entrant.name]
+        if entrant.kind == "tuned":
+            self._type_choices[entrant.name] = tuned.type_choices
+            of_fold = {p: fold.type_mapping for fold in tuned.folds for p in fold.texts}
+            usual, pairs = mapping_of(tuned.type_choices), zip(places, replies, strict=True)
+            return spooled(retyped(reply, of_fold.get(p, usual)) for p, reply in pairs)
+        labelled = self.gold.profile.types
+        known = {None, *map(type_key, labelled)}
+        # Settings that were saved for other types know nothing of these.
+        saved = {a: b for a, b in entrant.type_mapping.items() if (b and type_key(b)) in known}
+        learner = TypeLearner(
+            labelled,
+            self.matching,
+            self._annotator(entrant).parameters,
+            corrected(saved, self.plan.type_corrections),
+        )
+        documents = spooled(self.texts.documents[place] for place in places)
+        replies, choices = learner.retype_in_parts(documents, replies)
+        for name in choices.keys() & saved.keys() - self.plan.type_corrections.keys():
+            choices[name] = replace(choices[name], by="saved")
+        self._type_choices[entrant.name] = choices
+        if any(one.by == "texts" for one in choices.values()):
+            self.notes.append(f"{entrant.name}: {LEARNED_IN_PARTS}")
+        return replies
+
     def _settings(self, entrant: Entrant) -> Settings:
         parameters = self._annotator(entrant).parameters
         return defaults(parameters) | self._tuned[entrant.name].settings
@@ -192,7 +227,15 @@ class Contest:
         documents = spooled(self.texts.documents[place] for place in self._covered)
         resolve = self.resolve if self.matching.mode in LINKING else resolve_nothing
         annotator = self.annotators[entrant.system]
-        return TuningProblem(documents, annotator, self.matching, resolve, annotator.learned_from)
+        return TuningProblem(
+            documents,
+            annotator,
+            self.matching,
+            resolve,
+            annotator.learned_from,
+            maps_types=self.matching.mode == "typed" and not annotator.learns,
+            type_corrections=self.plan.type_corrections,
+        )
 
     def _annotator(self, entrant: Entrant) -> Annotator:
         annotator = self.annotators[entrant.answerer]

@@ -9,6 +9,7 @@ from annotators.core.annotator import Task
 from annotators.core.parameters import Settings
 from tuning.comparison.plan import Kind
 from tuning.scoring.modes import Mode
+from tuning.scoring.type_learning import TypeChoices
 from tuning.scoring.types import TypeCounts
 
 StepName = Literal["spotting", "disambiguation", "full"]
@@ -69,6 +70,8 @@ class Showing(Struct, frozen=True):
     curve: Curve | None
     # Empty in every mode but "typed".
     types: dict[str, TypeCounts] = {}
+    # Like the settings, these are the ones chosen on all texts.
+    type_choices: TypeChoices = {}
 
 
 class LeftOut(Struct, frozen=True):

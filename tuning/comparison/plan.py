@@ -8,6 +8,7 @@ from msgspec.structs import force_setattr, replace
 
 from annotators.core.annotator import Annotator
 from annotators.core.parameters import Settings
+from annotators.knowledge.type_mapping import TypeMapping
 from tuning.comparison.systems import distinct
 from tuning.gold.dataset import Dataset
 from tuning.scoring.modes import Mode
@@ -31,6 +32,8 @@ class Entrant(Struct, frozen=True):
     shaped_by: list[str] = []
     # The recommendation that holds its fitted annotator, if it has one.
     fitted_in: int | None = None
+    # The one that belongs to `saved`.
+    type_mapping: TypeMapping = {}
 
     @property
     def answerer(self) -> str:
@@ -59,6 +62,8 @@ class ComparisonPlan(Struct, frozen=True):
     # Calls for each fresh tuning on each gold standard.
     budget: int = BUDGETS["quick"]
     seed: int = 0
+    # The user's own entries in every entrant's type mapping.
+    type_corrections: TypeMapping = {}
 
     def __post_init__(self) -> None:
         names = distinct([entrant.name for entrant in self.entrants])

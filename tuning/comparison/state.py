@@ -5,6 +5,7 @@ from msgspec import Struct
 from annotators.core.parameters import Settings
 from tuning.comparison.findings import GoldFindings
 from tuning.gold.document import Document
+from tuning.scoring.type_learning import TypeChoices
 from tuning.search.result import Fold
 
 
@@ -14,6 +15,7 @@ class TunedSettings(Struct, frozen=True):
     settings: Settings
     folds: list[Fold]
     shaped_by: list[str]
+    type_choices: TypeChoices = {}
 
 
 class Done(Struct, frozen=True):

@@ -13,6 +13,7 @@ from annotators.models import Endpoint
 from tuning.actions import best, recommending
 from tuning.actions.reviews import store_review
 from tuning.actions.sources import answering, answering_sources, learner_with
+from tuning.actions.type_corrections import corrections_for
 from tuning.jobs.screening import screening_of
 from tuning.models.run import Screening, Tuning
 from tuning.queueing.claim import Claim
@@ -99,6 +100,7 @@ class TuningJob:
             inherited=tuning.inherited,
             current=tuning.rival,
             screened=self._screening([self.annotator]).get(key),
+            type_corrections=corrections_for(self.run.gold, recommending.current_for(tuning)),
             checkpoint=checkpoint,
             on_step=self._save,
         )

@@ -3,10 +3,12 @@ from django.db import models
 from django.urls import reverse
 
 from annotators.core.parameters import Settings, carried_over, defaults
+from annotators.knowledge.type_mapping import TypeMapping
 from annotators.models import Endpoint
 from tuning.models.corpus import Corpus
 from tuning.models.fields import StructField
 from tuning.models.run import AnnotatorChoice, Parameters, Texts, Tuning
+from tuning.scoring.type_learning import TypeChoices, mapping_of
 from tuning.search.result import Gain
 
 
@@ -31,6 +33,9 @@ class Recommendation(AnnotatorChoice):
     # Of a domain's current entries, the one to use.
     best = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
+    type_choices = StructField[TypeChoices](TypeChoices, default=dict)
+    # False where the user has corrected the types since `gain` was measured.
+    types_tested = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["-id"]
@@ -52,6 +57,10 @@ class Recommendation(AnnotatorChoice):
     @property
     def is_default(self) -> bool:
         return not self.learned_texts and self.settings == defaults(self.parameters)
+
+    @property
+    def type_mapping(self) -> TypeMapping:
+        return mapping_of(self.type_choices)
 
     @property
     def is_recorded(self) -> bool:

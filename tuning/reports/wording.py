@@ -241,6 +241,7 @@ def result_json(title: str, result: Result, caveat: str) -> dict[str, Any]:
         "verdict": verdict(title, result),
         "held_out_texts": result.held_out_texts,
         "out_of_reach": result.out_of_reach,
+        "type_mapping": result.type_mapping,
         **whole,
     }
 

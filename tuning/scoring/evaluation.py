@@ -10,12 +10,14 @@ from annotators.core.errors import UserError
 from annotators.core.parameters import RANK
 from annotators.core.spool import spooled
 from annotators.knowledge.entities import Resolve, renamed
+from annotators.knowledge.type_mapping import TypeMapping
 from tuning.gold.document import Document
 from tuning.gold.scores import within
 from tuning.scoring.counts import ANNOTATIONS, GOLD, KNOWN_MISTAKES, MATCHED, count
 from tuning.scoring.measures import Scores, macro, micro
 from tuning.scoring.modes import LINKING, Matching, Mode
 from tuning.scoring.namings import Namings, with_resolved_labels
+from tuning.scoring.type_learning import TypeChoices, TypeLearner, mapping_of
 from tuning.scoring.types import TypeCounts, by_type
 
 
@@ -36,6 +38,9 @@ class Evaluation(Struct, frozen=True):
     notes: list[str]
     # Empty in every mode but "typed".
     types: dict[str, TypeCounts] = {}
+    # What the output's types became, where a mapping was given or learned, and why.
+    type_mapping: TypeMapping = {}
+    type_choices: TypeChoices = {}
 
 
 def evaluation_of(
@@ -45,6 +50,7 @@ def evaluation_of(
     resolve: Resolve,
     threshold: float | None = None,
     top: int | None = None,
+    types: TypeLearner | None = None,
 ) -> Evaluation:
     """`outputs` are paired with the gold texts already."""
     missing = [place for place, output in enumerate(outputs) if not output]
@@ -56,6 +62,9 @@ def evaluation_of(
     answers: Sequence[Sequence[Annotation]] = spooled(
         [a for a in output.labels if _stays(a, threshold, top)] for output in outputs if output
     )
+    choices: TypeChoices = {}
+    if types:
+        answers, choices = types.retype_in_parts(documents, answers)
     if matching.mode in LINKING:
         documents = with_resolved_labels(documents, resolve, matching.language)
         answers = renamed(answers, resolve, matching.language)
@@ -76,6 +85,8 @@ def evaluation_of(
         missing=[gold[p].id or f"text {p + 1}" for p in missing],
         notes=namings.notes(),
         types=by_type(zip(documents, answers, strict=True), matching),
+        type_mapping=mapping_of(choices),
+        type_choices=choices,
     )
 
 

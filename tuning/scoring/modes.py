@@ -8,7 +8,6 @@ from msgspec import Struct
 from annotators.core.annotator import Annotator
 from annotators.core.errors import UserError
 from tuning.gold.profile import Profile
-from tuning.scoring.type_names import same_kind
 
 Mode = Literal["overlap", "span", "typed", "spot", "mention", "entity", "keyword"]
 
@@ -41,8 +40,7 @@ def fitting_modes(gold: Profile, sides: Sequence[Annotator | Profile]) -> list[M
     fitting = [mode for mode in preferred if not _obstacle(mode, gold, sides)]
     if _obstacle("typed", gold, sides):
         return fitting
-    alike = bool(gold.types) and all(same_kind(gold.types, side.types) for side in sides)
-    return ["typed", *fitting] if alike and fitting[0] not in LINKING else [*fitting, "typed"]
+    return ["typed", *fitting] if gold.types and fitting[0] not in LINKING else [*fitting, "typed"]
 
 
 def choose_matching(
@@ -93,7 +91,7 @@ def _names(gold: Profile, side: Annotator | Profile) -> bool:
 def _gives(side: Annotator | Profile) -> tuple[bool, bool, bool, bool]:
     """Whether it has offsets, entities, phrases and types. Without labels, it rules nothing out."""
     if isinstance(side, Annotator):
-        own = side.gives_offsets, side.scheme is not None, True, bool(side.types)
+        own = side.gives_offsets, side.scheme is not None, True, side.gives_types
         return (True, True, True, True) if side.imitates else own
     return (
         side.has_offsets or not side.labels,

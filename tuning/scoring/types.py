@@ -66,20 +66,15 @@ class TypesSeen:
 
     def notes(self, mode: Mode) -> list[str]:
         labelled, given = usual_types(self._labelled), usual_types(self._given)
-        alike = same_kind(labelled, given)
-        if mode == "typed" and not alike:
-            return [
-                "The gold standard and the annotations have different sets of types, so the scores "
-                "may be too low. Rename the types, or choose the match mode “spot” to ignore them."
-            ]
         if mode == "typed" or not (labelled or given):
             return []
         if not labelled or not given:
             side = "annotations have" if labelled else "gold standard has"
             return [f"Types were not compared, because the {side} none."]
-        if not alike:
+        if not same_kind(labelled, given):
             return [
                 "Types were not compared, because the gold standard and the annotations have "
-                "different sets of types. The match mode “typed” compares them all the same."
+                "different sets of types. In the match mode “typed”, the annotations' types can be "
+                "mapped to the gold standard's."
             ]
         return ["Types were not compared. The match mode “typed” compares them."]

@@ -1,6 +1,7 @@
 """The annotations behind a result's scores."""
 
 from annotators.core.annotation import Annotation, Rejection
+from annotators.knowledge.type_mapping import retyped
 from tuning.search.problem import TuningProblem
 from tuning.search.result import Result
 
@@ -15,5 +16,5 @@ def held_out_answers(
         texts = [problem.documents[place].text for place in fold.texts]
         for place, kept in zip(fold.texts, problem.annotator.apply(texts, settings), strict=True):
             if not isinstance(kept, Rejection):
-                answers[place] = kept
+                answers[place] = retyped(kept, fold.type_mapping)
     return answers

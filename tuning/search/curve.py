@@ -62,7 +62,8 @@ def held_out_counts(tuner: StagedTuner) -> Counts:
         # As in the result: where the default is recommended, the default is what gets scored.
         config = default if choices[0].recommended == default else choices[number].recommended
         tuner.pool.buy((config.request, place) for place in held_out)
-        counts.append(tuner.pool.score([config], tuner.pool.usable(held_out))[0])
+        mapping = choices[number].type_mapping
+        counts.append(tuner.pool.score_with(mapping, [config], tuner.pool.usable(held_out))[0])
     return np.concatenate(counts)
 
 

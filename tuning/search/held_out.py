@@ -50,9 +50,12 @@ class HeldOut:
         self._places = [place for _, texts in folds for place in texts]
         self._groups, self._crossed = plan.split.groups[self._places], plan.searches > 1
         self.group_count = len(set(self._groups.tolist()))
-        counts = [pool.score(list(_entrants(plan, c).values()), texts) for c, texts in folds]
+        counts = [
+            pool.score_with(c.type_mapping, list(_entrants(plan, c).values()), texts)
+            for c, texts in folds
+        ]
         self.folds = [
-            Fold(texts, plan.space.settings(c.recommended), number, c.tuning)
+            Fold(texts, plan.space.settings(c.recommended), number, c.tuning, c.type_mapping)
             for number, (c, texts) in zip(numbers, folds, strict=True)
         ]
         pooled = np.concatenate(counts, axis=1)
@@ -117,7 +120,8 @@ class HeldOut:
         rows = [row for row, place in enumerate(self._places) if place in bought]
         if not rival or not rows:
             return Current(saved.parameters, saved.proven)
-        counts = self._pool.score([rival.config], [self._places[row] for row in rows])[0]
+        places = [self._places[row] for row in rows]
+        counts = self._pool.score_with(saved.type_mapping, [rival.config], places)[0]
         own = self._judge.per_text(tally(counts, self._plan.options.beta))
         leads = {}
         for name in ("recommended", "default"):

@@ -1,6 +1,6 @@
 """The replies that all variants, folds and the held-out scoring share, and what they cost."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -8,6 +8,7 @@ from msgspec import Struct
 from annotators.core.annotation import Call, Rejection, Reply, in_batches
 from annotators.core.errors import DeadEnd
 from annotators.knowledge.entities import renamed
+from annotators.knowledge.type_mapping import TypeMapping, changes, retyped
 from tuning.gold.document import Document
 from tuning.scoring.counts import Counts, Prepared, count_all, prepare
 from tuning.scoring.namings import Namings, with_resolved_labels
@@ -51,6 +52,7 @@ class Pool:
         self._replies: dict[Pair, Reply] = {}
         self._documents: dict[int, Document] = {}
         self._prepared: dict[Pair, Prepared] = {}
+        self.type_mapping: TypeMapping = {}
 
     def ledger(self) -> Ledger:
         sent, earlier = (
@@ -114,12 +116,31 @@ class Pool:
         self.spent += len(missing)
         for request, place in missing:
             self._sent.setdefault(request, set()).add(place)
-        if len(self.refused) >= HOPELESS and not self._prepared:
+        if len(self.refused) >= HOPELESS and not (self._prepared or self._replies):
             raise self.too_many_refused()
+
+    def answered(self, pairs: Iterable[Pair]) -> Iterator[tuple[Document, Reply]]:
+        """Bought replies with their own types. They are kept only where types are mapped."""
+        for request, place in pairs:
+            if self._first[place] not in self.refused:
+                yield self.problem.documents[place], self._replies[request, self._first[place]]
+
+    def map_types(self, mapping: TypeMapping) -> None:
+        """For all counting from now on."""
+        if changes(mapping) != changes(self.type_mapping):
+            self._prepared = {}
+        self.type_mapping = mapping
+
+    def score_with(
+        self, mapping: TypeMapping, configs: Sequence[Config], texts: Sequence[int]
+    ) -> Counts:
+        if self.problem.maps_types:
+            self.map_types(mapping)
+        return self.score(configs, texts)
 
     def count(self, pairs: Sequence[Pair], filters: Sequence[Genes]) -> Counts:
         """(filters, pairs, 4), for pairs that have been bought and not refused."""
-        if self._repeated:
+        if self._repeated or self.problem.maps_types:
             self._prepare([pair for pair in pairs if pair not in self._prepared])
         prepared = [self._prepared[pair] for pair in pairs]
         return count_all(prepared, self.space.filter_values(filters))
@@ -161,12 +182,13 @@ class Pool:
         problem, language = self.problem, self.problem.matching.language
         self._resolve_labels(place for _, place in pairs)
         replies = [self._replies[request, self._first[place]] for request, place in pairs]
+        replies = [retyped(reply, self.type_mapping) for reply in replies]
         resolved = renamed(replies, problem.resolve, language)
         self.namings.add((self._documents[place].labels for _, place in pairs), resolved)
         for pair, reply in zip(pairs, resolved, strict=True):
             self._prepared[pair] = prepare(
                 self._documents[pair[1]], reply, problem.matching, self.space.filter_parameters
             )
-            # An equal text with other labels may still need the reply.
-            if self._first[pair[1]] not in self._repeated:
+            # An equal text with other labels may still need the reply, and so may another mapping.
+            if self._first[pair[1]] not in self._repeated and not problem.maps_types:
                 self._replies.pop(pair, None)

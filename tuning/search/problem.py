@@ -5,6 +5,7 @@ from msgspec import Struct
 from annotators.core.annotator import Annotator
 from annotators.core.parameters import Settings
 from annotators.knowledge.entities import Resolve, resolve_nothing
+from annotators.knowledge.type_mapping import TypeMapping
 from tuning.gold.document import Document
 from tuning.scoring.modes import Matching
 from tuning.search.split import Split
@@ -16,6 +17,7 @@ class Saved(Struct, frozen=True):
     parameters: Settings
     proven: bool
     shaped_by: list[str]
+    type_mapping: TypeMapping = {}
 
 
 class TuningProblem(Struct, frozen=True):
@@ -30,3 +32,6 @@ class TuningProblem(Struct, frozen=True):
     current: Saved | None = None
     # Where the texts are part of a gold standard that other annotators are tuned on whole.
     split: Split | None = None
+    # Whether each search learns a type mapping, and the user's own entries in that.
+    maps_types: bool = False
+    type_corrections: TypeMapping = {}

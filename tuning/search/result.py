@@ -6,7 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from annotators.core.parameters import Settings
+from annotators.knowledge.type_mapping import TypeMapping
 from tuning.scoring.measures import Scores
+from tuning.scoring.type_learning import TypeChoices, mapping_of
 from tuning.scoring.types import TypeCounts
 from tuning.search.decision import Current, Decision, decide, decide_on_target
 from tuning.search.goal import MACRO, Target, target_of
@@ -108,6 +110,7 @@ class Fold(Struct, frozen=True):
     # Its number in the split, which is the same for every annotator of a run.
     number: int = 0
     tuning: OnTuningTexts | None = None
+    type_mapping: TypeMapping = {}
 
 
 class Result(Struct, frozen=True):
@@ -150,6 +153,12 @@ class Result(Struct, frozen=True):
     learning: Learning | None = None
     # Only for one of several annotators, whose calls are not free.
     screened: Screened | None = None
+    # In the mode `typed`: what the annotator's types become, whatever its settings are.
+    type_choices: TypeChoices = {}
+
+    @property
+    def type_mapping(self) -> TypeMapping:
+        return mapping_of(self.type_choices)
 
     @property
     def stopped_early(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from msgspec import Struct
 
+from annotators.knowledge.type_mapping import TypeMapping
 from tuning.scoring.counts import ANNOTATIONS, KNOWN_MISTAKES, MATCHED
 from tuning.scoring.measures import macro, micro
 from tuning.search.aiming import aim, trade_off
@@ -73,6 +74,8 @@ class Picks(Struct, frozen=True):
     # How `recommended` does on the tuning texts that were sent with its request values.
     tuning: OnTuningTexts | None = None
     trade_off: list[tuple[float, float]] = []
+    # What the annotator's types became during this search.
+    type_mapping: TypeMapping = {}
 
 
 class Search(ABC):
@@ -180,6 +183,7 @@ class Search(ABC):
             f1_by_calls=f1_by_calls,
             tuning=self._on_tuning_texts(chosen, seen, safe) if seen else None,
             trade_off=trade_off(self.pool, chosen, seen) if seen and not self.scope.number else [],
+            type_mapping=self.pool.type_mapping,
         )
 
     def tuning_score(self, config: Config, texts: list[int]) -> float:

@@ -7,7 +7,9 @@ from msgspec import Struct, field, json
 from msgspec.structs import replace
 
 from annotators.core.errors import DeadEnd
+from annotators.knowledge.type_mapping import TypeMapping
 from tuning.scoring.groups import traces
+from tuning.scoring.type_learning import TypeChoices, mapping_of
 from tuning.scoring.types import by_type
 from tuning.search.answers import held_out_answers
 from tuning.search.budget import estimate_calls
@@ -22,7 +24,8 @@ from tuning.search.plan import SearchPlan, with_goal
 from tuning.search.pool import Ledger, Pair, Pool
 from tuning.search.problem import TuningProblem
 from tuning.search.result import Calls, Generation, Progress, Result
-from tuning.search.search import Picks, SearchState
+from tuning.search.retyping import Retyping, affordable_texts
+from tuning.search.search import Picks, Scope, SearchState
 from tuning.search.space import Space
 
 SEARCHES = {"default": FrugalSearch, "paper": PaperSearch}
@@ -44,6 +47,9 @@ class Checkpoint(Struct):
     search_calls: int = 0
     tuning_texts: list[int] = []
     first_calls: int = 0
+    # The user's entries as they were at the start, and what each search has learned beside them.
+    type_corrections: TypeMapping = {}
+    type_choices: list[TypeChoices] = []
 
 
 def search_and_test(
@@ -90,6 +96,7 @@ class Tuner:
         # Checkpoints from before there were goals aimed at F1, and still fit.
         encoded = json.encode(task, order="deterministic").replace(b',"goal":"f1"', b"")
         self.saved = Checkpoint(blake2b(encoded, digest_size=8).hexdigest())
+        self.saved.type_corrections = problem.type_corrections
 
     def resume(self, checkpoint: bytes) -> None:
         saved = json.decode(checkpoint, type=Checkpoint)
@@ -108,6 +115,8 @@ class Tuner:
         self._buy(table, "Collecting the annotator's replies")
         for number in range(len(saved.choices), plan.searches):
             scope = plan.scope(number)
+            if self.pool.problem.maps_types:
+                self._map_types(scope)
             search = SEARCHES[self.options.preset](self.pool, self.options, scope, saved.state)
             while not saved.state.finished:
                 search.step()
@@ -125,6 +134,15 @@ class Tuner:
                 saved.tuning_texts, saved.first_calls = self.pool.texts(), self.pool.calls
             self._after_search()
         return saved.choices[0]
+
+    def _map_types(self, scope: Scope) -> None:
+        saved = self.saved
+        if len(saved.type_choices) == scope.number:
+            asked = affordable_texts(scope)
+            retyping = Retyping(self.pool, self.options, saved.type_corrections, scope.texts, asked)
+            self._buy(retyping.pairs, "Matching the types")
+            saved.type_choices = [*saved.type_choices, retyping.learn()]
+        self.pool.map_types(mapping_of(saved.type_choices[scope.number]))
 
     def _after_search(self) -> None:
         if self.plan.full_test and not self.plan.split.crossed:
@@ -159,6 +177,7 @@ class Tuner:
             tuning=choice.tuning,
             trade_off=choice.trade_off,
             counts=held_out.counts,
+            type_choices=saved.type_choices[0] if saved.type_choices else {},
         )
 
     def _buy(self, pairs: Sequence[Pair], phase: str) -> None:

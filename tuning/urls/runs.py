@@ -1,7 +1,7 @@
 from django.urls import path
 
 from tuning.views import plotly
-from tuning.views.runs import recommendations, showing, starting, trying
+from tuning.views.runs import recommendations, showing, starting, trying, type_mapping
 
 _TABLE = "tables/<slug:key>.<slug:form>"
 
@@ -34,6 +34,9 @@ urlpatterns = [
         "recommendations/<int:entry_id>/delete/",
         recommendations.delete,
         name="recommendation-delete",
+    ),
+    path(
+        "recommendations/<int:entry_id>/types/", type_mapping.correct, name="recommendation-types"
     ),
     path("try/", trying.page, name="try"),
     path("try/<slug:name>/", trying.annotate, name="try-annotate"),

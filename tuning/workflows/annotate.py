@@ -1,16 +1,17 @@
 """Applies an annotator's settings to texts."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import IO
 
-from annotators.core.annotation import Annotation, Rejection, in_batches
+from annotators.core.annotation import Annotation, Rejection, Reply, in_batches
 from annotators.core.annotator import Annotator
 from annotators.core.errors import UserError
 from annotators.core.parameters import Settings
+from annotators.knowledge.type_mapping import TypeMapping, checked, corrected, retyped
 from tuning.workflows.long_texts import joined, pieces_of
 from tuning.workflows.replacing import replacing
 from tuning.workflows.saved import writing
@@ -38,9 +39,22 @@ class TunedAnnotator:
     annotator: Annotator
     settings: Settings
     origin: Origin = field(default_factory=Origin, repr=False)
+    type_mapping: TypeMapping = field(default_factory=dict)
 
     def __str__(self) -> str:
         return self.annotator.name
+
+    def with_types(self, corrections: Mapping[str, str | None]) -> "TunedAnnotator":
+        """A copy with these entries in its type mapping. None leaves a type out."""
+        known = (
+            None if self.annotator.unlisted_types else {*self.annotator.types, *self.type_mapping}
+        )
+        entries = checked(corrections, None if known is None else sorted(known))
+        return replace(self, type_mapping=corrected(self.type_mapping, entries))
+
+    def keep(self, reply: Reply) -> list[Annotation]:
+        """What its filters leave of a reply, with the user's types."""
+        return retyped(self.annotator.keep(reply, self.settings), self.type_mapping)
 
     def annotate(self, texts: Iterable[str]) -> list[list[Annotation]]:
         """A list of annotations for each text. A text that is refused raises a UserError."""
@@ -63,7 +77,7 @@ class TunedAnnotator:
             replies = iter(annotator.answer(calls))
             for pieces in split:
                 whole = joined(pieces, list(islice(replies, len(pieces))))
-                yield whole if isinstance(whole, Rejection) else annotator.keep(whole, settings)
+                yield whole if isinstance(whole, Rejection) else self.keep(whole)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes its settings and all that it has learned, for `pta.load` and `pta annotate`."""
@@ -71,4 +85,4 @@ class TunedAnnotator:
             self.write(target)
 
     def write(self, target: IO[bytes]) -> None:
-        writing.write(target, self.annotator, self.settings, self.origin)
+        writing.write(target, self.annotator, self.settings, self.origin, self.type_mapping)

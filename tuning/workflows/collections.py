@@ -27,7 +27,7 @@ def annotated(tuned: TunedAnnotator, texts: Iterable[Text]) -> Iterator[Annotate
 
 
 def gives(annotator: Annotator) -> Gives:
-    return Gives(annotator.gives_offsets, annotator.scheme is not None, bool(annotator.types))
+    return Gives(annotator.gives_offsets, annotator.scheme is not None, annotator.gives_types)
 
 
 def as_labels(annotator: Annotator, found: Sequence[Annotation]) -> list[Label]:

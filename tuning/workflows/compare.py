@@ -17,7 +17,7 @@ from tuning.gold.dataset import Dataset
 from tuning.gold.profile import Profile
 from tuning.scoring.modes import Mode, fitting_modes
 from tuning.search.checks import check
-from tuning.workflows.matching import matching_for
+from tuning.workflows.matching import matching_for, type_corrections
 from tuning.workflows.seen_links import refuse_seen_links
 
 _PREFERRED: tuple[Mode, ...] = ("mention", "entity", "keyword")
@@ -51,6 +51,11 @@ def compare(
     )
     outlines = [Outline(g.name, g.profile, g.language, [*own.values()]) for g, own in meetings]
     mode = main_mode(outlines, plan, online)
+    everyone = [one for outline in outlines for one in outline.annotators]
+    corrections = type_corrections(
+        plan.type_corrections, [g.profile for g in golds], everyone, mode
+    )
+    plan = structs.replace(plan, type_corrections=corrections)
     return Study(meetings, plan, mode, online, watcher, checkpoint).run()
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from annotators.core.annotator import Annotator
 from annotators.core.directory import Online
+from annotators.knowledge.type_mapping import TypeMapping
 from annotators.local.learning_annotator import LearningAnnotator
 from tuning.gold.dataset import Dataset
 from tuning.scoring.modes import Matching
@@ -30,6 +31,7 @@ def tune_several(
     online: Online,
     *,
     in_full: bool = False,
+    type_corrections: TypeMapping | None = None,
     on_progress: Callable[[str, float], None] = lambda phase, fraction: None,
 ) -> Several:
     """The annotators go by the names that a learner among them knows its sources by."""
@@ -52,6 +54,7 @@ def tune_several(
             online,
             inherited=inherited,
             screened=screened.get(name),
+            type_corrections=type_corrections,
             on_step=report,
         )
     return Several(tuned, choose({name: one.result for name, one in tuned.items()}, options.beta))

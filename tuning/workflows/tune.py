@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from annotators.core.annotation import Annotation
 from annotators.core.annotator import Annotator
 from annotators.core.directory import Online
+from annotators.knowledge.type_mapping import TypeMapping
 from annotators.local.learned_annotator import LearnedAnnotator
 from tuning.gold.dataset import Dataset
 from tuning.scoring.modes import Matching
@@ -39,7 +40,10 @@ class Tuned:
 
     @property
     def annotator(self) -> TunedAnnotator:
-        return TunedAnnotator(self.final, self.result.decision.parameters)
+        result = self.result
+        return TunedAnnotator(
+            self.final, result.decision.parameters, type_mapping=result.type_mapping
+        )
 
     def pace(self) -> Pace:
         places = self.result.folds[0].texts[:TIMED]
@@ -60,6 +64,7 @@ def tune(
     inherited: Collection[str] = (),
     current: Saved | None = None,
     screened: Screened | None = None,
+    type_corrections: TypeMapping | None = None,
     checkpoint: bytes | None = None,
     on_step: OnStep = lambda checkpoint, progress: None,
 ) -> Tuned:
@@ -68,6 +73,8 @@ def tune(
     resolve = gold.resolving(resolver(gold.profile, annotator, matching, online))
     inherited = frozenset(inherited) | annotator.learned_from
     problem = TuningProblem(gold.documents, annotator, matching, resolve, inherited, current)
+    maps_types = matching.mode == "typed" and not annotator.learns
+    problem = replace(problem, maps_types=maps_types, type_corrections=type_corrections or {})
     caveat = annotator.caveat(gold.reading.format)
     if annotator.learns:
         teaching = Teaching(problem, gold, options, checkpoint, on_step)

@@ -40,7 +40,7 @@ SCHEMES = {
 }
 UNITS = {"characters": "Characters", "utf-16": "UTF-16 units (Java, JavaScript)", "utf-8": "Bytes"}
 REQUEST = ("sends", "text_field", "key_in", "key_name", "fixed", "longest_text")
-PATHS = ("items", "mention", "entity", "start", "end", "length", "mentions")
+PATHS = ("items", "mention", "entity", "type", "start", "end", "length", "mentions")
 REPLY = (
     "task",
     "scheme",
@@ -106,6 +106,7 @@ class RecipeForm(forms.Form):
     )
     mention = path_field("Mention", "The words that were annotated.")
     entity = path_field("Entity", "What they are linked to.")
+    type = path_field("Type (optional)", "Such as PER. A run maps it to your own types.")
     start = path_field("Start", "From 0. Empty if it gives none.")
     end = path_field("End", "Or give the length instead.")
     length = path_field("Length", "If it gives no end.")

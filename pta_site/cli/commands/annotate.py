@@ -7,8 +7,10 @@ from time import monotonic
 import click
 
 from annotators.core.errors import UserError
+from annotators.knowledge.type_mapping import TypeMapping
 from pta_site.cli.progress import SECONDS_APART
 from pta_site.cli.terminal import print_note
+from pta_site.cli.type_table import type_mapping_option
 from pta_site.scripting.annotating import annotate_files
 from tuning.collection.texts import Annotated, Choices
 from tuning.collection.write import WRITERS
@@ -33,6 +35,7 @@ from tuning.workflows.replacing import check_writable, replacing
     metavar="[NAME=]OUTPUT",
     help="For a combination of recorded outputs: each system's output for these texts.",
 )
+@type_mapping_option
 @click.option("--text-column", default="", help="The name or number of the column with the texts.")
 @click.option("--sheet", default="", help="The sheet of a workbook to read.")
 @click.option("--header-row", default="", help="The row that names the columns, or none.")
@@ -43,6 +46,7 @@ def command(
     to: str | None,
     out: Path | None,
     outputs: tuple[str, ...],
+    type_mapping: TypeMapping,
     **choices: str,
 ) -> None:
     """Apply the annotator that was saved in FILE to TEXTS.
@@ -58,7 +62,7 @@ def command(
             raise UserError(f"{out} is one of the inputs. Give --out another name.")
     elif not writer.lines and sys.stdout.isatty():
         raise click.UsageError("A workbook cannot be printed. Give --out FILE.xlsx.")
-    work = annotate_files(file, texts, outputs, Choices(**choices), print_note)
+    work = annotate_files(file, texts, outputs, Choices(**choices), type_mapping, print_note)
     with replacing(out) if out else nullcontext(sys.stdout.buffer) as target:
         writer.write(target, work.frame, _reported(work.texts, work.seen))
 

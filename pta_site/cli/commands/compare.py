@@ -6,10 +6,12 @@ from pathlib import Path
 import click
 
 from annotators.core.errors import UserError
+from annotators.knowledge.type_mapping import TypeMapping
 from pta_site.cli.inputs import endpoint, read_gold, read_output
 from pta_site.cli.progress import progress_notes
 from pta_site.cli.reading_options import reading_options
 from pta_site.cli.terminal import json_option, print_json, print_note, print_table
+from pta_site.cli.type_table import type_mapping_option
 from pta_site.scripting.comparing import compare_as_planned
 from pta_site.scripting.installation import fitted_in, saved_entrant
 from tuning.comparison.findings import Findings
@@ -63,6 +65,7 @@ from tuning.search.options import BUDGETS
     "--seed", default=0, type=click.IntRange(0), help="The same seed gives the same result."
 )
 @click.option("--all-tables", is_flag=True, help="Print every step's tables, not only the ranking.")
+@type_mapping_option
 @reading_options
 @json_option
 def command(
@@ -79,6 +82,7 @@ def command(
     budget: int,
     seed: int,
     all_tables: bool,
+    type_mapping: TypeMapping,
     reading: ReadingOptions,
     as_json: bool,
 ) -> None:
@@ -106,7 +110,13 @@ def command(
     called |= {one.name: partial(fitted_in, one.fitted_in) for one in entrants if one.fitted_in}
     recorded = {name: recorded_system(name, [given[p] for p in own]) for name, own in files.items()}
     plan = ComparisonPlan(
-        entrants, texts or (USUAL_TEXTS if called else None), match, whole_words, budget, seed
+        entrants,
+        texts or (USUAL_TEXTS if called else None),
+        match,
+        whole_words,
+        budget,
+        seed,
+        type_mapping,
     )
     result = compare_as_planned(golds, recorded | called, plan, progress_notes())
     findings = result.findings

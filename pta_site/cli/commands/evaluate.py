@@ -5,7 +5,7 @@ import click
 from pta_site.cli.inputs import read_gold, read_output
 from pta_site.cli.reading_options import reading_options
 from pta_site.cli.terminal import json_option, print_json, print_note, print_table
-from pta_site.cli.type_table import print_types
+from pta_site.cli.type_table import print_type_mapping, print_types, type_mapping_option
 from pta_site.scripting.evaluating import evaluate
 from tuning.gold.read import ReadingOptions
 from tuning.scoring.evaluation import Evaluation
@@ -28,6 +28,12 @@ NAMED = 5
     "--threshold", type=float, help="Lowest score kept, or highest where lower is better."
 )
 @click.option("--top", type=click.IntRange(min=1), help="Keep each text's best N annotations.")
+@type_mapping_option
+@click.option(
+    "--learn-types",
+    is_flag=True,
+    help="Learn what the output's other types stand for. No text has a say in its own mapping.",
+)
 @reading_options
 @json_option
 def command(gold: str, output: str, reading: ReadingOptions, as_json: bool, **options: Any) -> None:
@@ -57,4 +63,5 @@ def _print(result: Evaluation) -> None:
         ["", "Precision", "Recall", "F1"],
         [[name, s.precision, s.recall, s.f1] for name, s in rows.items()],
     )
+    print_type_mapping(result.type_choices)
     print_types(result.types)

@@ -11,7 +11,7 @@ from pta_site.cli.learning_tables import print_learning
 from pta_site.cli.progress import progress_notes
 from pta_site.cli.reading_options import reading_options
 from pta_site.cli.terminal import json_option, print_json, print_note, print_table
-from pta_site.cli.type_table import print_types
+from pta_site.cli.type_table import print_type_mapping, print_types, type_mapping_option
 from pta_site.scripting.annotators import Given, suiting
 from pta_site.scripting.tuning import USUAL, TuningResult, tune
 from tuning.gold.read import ReadingOptions
@@ -85,6 +85,7 @@ def genetics_options(command: Any) -> Any:
     metavar="FILE",
     help="Write the tuned annotator here, for `pta annotate`.",
 )
+@type_mapping_option
 @genetics_options
 @reading_options
 @json_option
@@ -153,6 +154,7 @@ def _print(result: TuningResult) -> None:
     ]
     rows = [*wording.parameter_rows(outcomes), *measures]
     print_table(["", *outcomes], [[name, *values] for name, values in rows])
+    print_type_mapping(result.type_choices)
     print_types(result.types)
     print_learning(result.learning)
     click.echo()

@@ -100,12 +100,12 @@ def test_it_is_said_where_types_were_not_compared_or_differ(evaluate, gold, outp
         (having("PER", "Ada"), [having("PER")], "typed"),
         (having("PER"), [having("PER", "Ada")], "typed"),
         (having("PER", "Ada"), [having("PER", "Ada")], "overlap"),
-        (having("PER LOC ORG"), [having("PERSON GPE ORG")], "spot"),
+        (having("PER LOC ORG"), [having("PERSON GPE ORG")], "typed"),
         (having("PER"), [having("PER"), having("-")], "spot"),
         (having("PER - -"), [having("PER - -")], "spot"),
     ],
 )
-def test_typed_is_the_default_for_types_of_one_kind_unless_entities_can_be_compared(
+def test_typed_is_the_default_where_all_have_types_unless_entities_can_be_compared(
     gold, sides, mode
 ):
     assert choose_matching(gold, sides).mode == mode

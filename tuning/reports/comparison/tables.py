@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 from annotators.core.annotator import TASKS
 from annotators.core.parameters import typed
 from tuning.comparison.findings import STEPS, Findings, GoldFindings, Place, Ranking, StepName
+from tuning.reports import type_mapping
 from tuning.reports.table import Cell, Table
 from tuning.scoring.modes import MODES
 
@@ -72,6 +73,15 @@ def type_tables(findings: Findings) -> list[Table]:
             for name, one in showing.types.items()
         ]
         tables.append(Table(f"types-{number}", f"Each type on {gold.name}", hint, header, rows))
+        rows = [
+            [entrant, *row]
+            for entrant, showing in gold.showings.items()
+            for row in type_mapping.rows(showing.type_choices)
+        ]
+        title, columns = f"The type mapping on {gold.name}", ["Annotator", *type_mapping.HEADER]
+        tables.append(
+            Table(f"type-mapping-{number}", title, type_mapping.IN_COMPARISON, columns, rows, "")
+        )
     return [table for table in tables if table.rows]
 
 

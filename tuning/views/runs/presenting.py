@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tuning.actions.costs import cost
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Tuning
-from tuning.reports import answer, learning, run_tables, wording
+from tuning.reports import answer, learning, run_tables, type_mapping, wording
 from tuning.reports.charts.chart import Chart
 from tuning.reports.charts.learning import learning_curve
 from tuning.reports.charts.trade_off import trade_off_chart
@@ -130,6 +130,8 @@ class Finished:
         ]
         if result.types:
             tables.append(run_tables.types_table(result.types))
+        if (mapping := type_mapping.table(result.type_choices, len(result.folds) > 1)).rows:
+            tables.append(mapping)
         if result.learning and result.learning.combination:
             tables.append(learning.source_table(result.learning.combination))
         return {table.key: table for table in tables}

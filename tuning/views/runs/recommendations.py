@@ -15,6 +15,7 @@ from tuning.models.recommendation import Recommendation
 from tuning.reports.run_tables import settings_table
 from tuning.views.navigation import UserRequest
 from tuning.views.report import attachment
+from tuning.views.runs.type_mapping import TypeMappingForm
 
 
 @require_GET
@@ -44,6 +45,7 @@ def detail(request: UserRequest, entry_id: int) -> HttpResponse:
         "entry": entry,
         "key": entry.annotator and entry.annotator.choice_key,
         "settings": settings_table(entry.parameters, others, name if entry.current else ""),
+        "types": TypeMappingForm(entry),
         "history": recommending.history(entry).defer("shaped_by"),
         "run_id": Recommendation.objects.values_list("tuning__run", flat=True).get(pk=entry.pk),
         "can_try": endpoint and not entry.is_recorded,

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from annotators.core.parameters import Parameter, Settings
 from annotators.core.version import __version__
+from annotators.knowledge.type_mapping import TypeMapping
 
 # Rises only when an earlier version would misread the file.
 FORMAT = 1
@@ -56,3 +57,4 @@ class Contents(Heading, frozen=True):
     annotator: Part
     settings: Settings
     origin: Origin
+    type_mapping: TypeMapping = {}

@@ -9,14 +9,17 @@ from annotators.core.annotator import Annotator, Wrapper
 from annotators.core.fitted import Fitted
 from annotators.core.parameters import Settings
 from annotators.core.set_up import SetUp
+from annotators.knowledge.type_mapping import TypeMapping
 from annotators.local.pretrained.annotator import Pretrained
 from tuning.gold.recorded import RecordedOutput
 from tuning.workflows.saved.contents import DESCRIPTION, FORMAT, Contents, Origin, Part
 
 
-def write(target: IO[bytes], annotator: Annotator, settings: Settings, origin: Origin) -> None:
+def write(
+    target: IO[bytes], annotator: Annotator, settings: Settings, origin: Origin, types: TypeMapping
+) -> None:
     learned: dict[str, bytes] = {}
-    contents = Contents(FORMAT, _part(annotator, learned), settings, origin)
+    contents = Contents(FORMAT, _part(annotator, learned), settings, origin, types)
     with zipfile.ZipFile(target, "w") as archive:
         for name, data in {DESCRIPTION: json.format(json.encode(contents)), **learned}.items():
             # Without the time of day, the same annotator always gives the same file.

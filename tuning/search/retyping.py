@@ -1,0 +1,48 @@
+"""Each search learns the type mapping from its own tuning texts, before it begins."""
+
+from collections.abc import Sequence
+from math import inf
+
+from annotators.knowledge.type_mapping import TypeMapping
+from tuning.scoring.type_learning import TypeChoices, TypeLearner, type_names
+from tuning.search.goal import MACRO, target_of
+from tuning.search.options import Options
+from tuning.search.pool import Pair, Pool
+from tuning.search.search import Scope
+
+MOST_TEXTS = 500
+# At most this share of a search's calls. It uses the same replies again for nothing.
+SHARE = 1 / 3
+
+
+def affordable_texts(scope: Scope) -> list[int]:
+    """Folds that share a table make no calls of their own."""
+    _, in_table = scope.table
+    return in_table or scope.texts[: max(1, int(min(MOST_TEXTS, SHARE * scope.limit)))]
+
+
+class Retyping:
+    """`tuning` are the texts whose labels may be looked at, and `asked` those that may be sent."""
+
+    def __init__(
+        self,
+        pool: Pool,
+        options: Options,
+        corrections: TypeMapping,
+        tuning: Sequence[int],
+        asked: Sequence[int],
+    ) -> None:
+        self._pool, problem = pool, pool.problem
+        annotator, target = problem.annotator, target_of(options.goal or MACRO)
+        beta = inf if target and target.measure == "recall" else options.beta
+        labelled = type_names(problem.documents[place] for place in tuning)
+        self._learner = TypeLearner(
+            labelled, problem.matching, annotator.parameters, corrections, beta
+        )
+        needed = annotator.unlisted_types or self._learner.needs_texts(annotator.types)
+        self._given = [*annotator.types, *(corrections if annotator.unlisted_types else ())]
+        # To be bought before `learn`.
+        self.pairs: list[Pair] = [(pool.space.default.request, p) for p in asked if needed]
+
+    def learn(self) -> TypeChoices:
+        return self._learner.learn(self._given, self._pool.answered(self.pairs))
