@@ -1,5 +1,6 @@
 """A pretrained model at one revision, and the name KIND:MODEL[@REVISION] that leads to it."""
 
+from os.path import expanduser, isdir, realpath
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,12 +40,16 @@ class ModelName(NamedTuple):
         """`model` is as people type it: a folder, a name, or the address of its page."""
         model = model.strip().removeprefix("https://huggingface.co/")
         source, _, revision = model.rpartition("@")
-        if not source or "/" in revision or Path(model).expanduser().is_dir():
+        if not source or "/" in revision or _is_folder(model):
             source, revision = model, ""
-        folder = Path(source).expanduser()
-        if source and (folder.is_dir() or source.startswith(("/", ".", "~"))):
-            return cls(kind, str(folder.resolve()), revision)
+        if _is_folder(source) or source.startswith(("/", ".", "~")):
+            return cls(kind, realpath(expanduser(source)), revision)  # noqa: PTH111
         return cls(kind, source.rstrip("/"), revision)
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.source}{self.revision and '@'}{self.revision}"
+
+
+def _is_folder(typed: str) -> bool:
+    # Unlike Path's methods, these raise no error for a long name or an unknown user.
+    return isdir(expanduser(typed))  # noqa: PTH111, PTH112

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
+from msgspec import to_builtins
 
+from annotators.core.pinned import Pinned
 from annotators.models import Endpoint
 from pta_site.accounts import links
 from pta_site.accounts.tokens import make_token
@@ -25,6 +27,7 @@ from tuning.gold.document import Document, Label, Reading, ReadingProblem
 from tuning.gold.wikipedia.selection import Selection
 from tuning.jobs.wikipedia import start_cutting
 from tuning.models.job import Job
+from tuning.models.pretrained import ModelDownload
 from tuning.models.wikipedia import IndexBuild
 from tuning.queueing import queue
 from tuning.search.options import Options
@@ -95,6 +98,9 @@ def make_things(owner, admin, server, work, size=1):
     cutting = start_cutting(owner, [], name=named("cutting"), domain=domain, selection=selection)
     job = queue.enqueue(admin, "linker-index")
     build = IndexBuild.objects.create(job=job, name=f"index{number}", dump=AWKWARD)
+    pinned = to_builtins(Pinned(f"/absent/{AWKWARD}", "1" * 40, labels=("O", AWKWARD)))
+    model = Endpoint.objects.create(name=f"hf{number}", title=AWKWARD, adapter="hf", recipe=pinned)
+    download = ModelDownload.objects.create(job=queue.enqueue(admin, "model"), source=AWKWARD)
     api_token = make_token(owner, named(""))
     invitation = links.invitation_path(admin, AWKWARD)
     output = f"output:{outputs[0].pk}"
@@ -118,6 +124,8 @@ def make_things(owner, admin, server, work, size=1):
         "user_id": [colleague],
         "link_id": [Link.objects.first()],
         "build_id": [build],
+        "model_id": [model],
+        "download_id": [download],
         "pk": [service, Endpoint.objects.get(name="rake")],
         "shared-mistakes:review_id": [tuning.reviews.get()],
     }

@@ -33,6 +33,7 @@ HANDLERS = {
     "judging": "tuning.jobs.judging.work",
     "wikipedia-gold": "tuning.jobs.wikipedia.cut_gold",
     "linker-index": "tuning.jobs.wikipedia.build_index",
+    "model": "tuning.jobs.pretrained.add",
 }
 
 OWN_FAULT = (

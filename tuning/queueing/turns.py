@@ -14,8 +14,8 @@ LANES = LONG, QUICK = ("long", "quick")
 _READING = Q(kind__in=["import", "vocabulary", "attachment", "collection"])
 # Someone sits waiting for these, and they call no annotator.
 QUICK_WORK = _READING | Q(judging__pooled=True) | Q(judging__review__isnull=False)
-# Hours of work that has no checkpoint, started only by admins.
-NEVER_GIVES_WAY = {"linker-index"}
+# Long work that has no checkpoint, started only by admins.
+NEVER_GIVES_WAY = {"linker-index", "model"}
 NEVER = datetime.min.replace(tzinfo=UTC)
 
 
