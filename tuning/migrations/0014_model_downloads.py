@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tuning", "0012_reply_sets"),
+        ("tuning", "0013_type_mapping"),
     ]
 
     operations = [
