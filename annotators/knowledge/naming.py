@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from annotators.core.annotator import Annotator
 from annotators.core.directory import Directory, Online
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.knowledge.entities import Resolve, resolve_nothing, split_key, title_key
 from annotators.knowledge.wikipedia.index import largest_index
@@ -87,8 +88,8 @@ class Resolver:
         ids = len(pages) + len(items)
         if self._unproven and 2 * len(found) < ids:
             raise UserError(
-                f"The indexed dump knows only {len(found):,} of {ids:,} ids, so the scores would "
-                f"be far too low. {HOW_TO_RESOLVE}"
+                f"The indexed dump knows only {len(found):,} of {counted(ids, 'id')}, so the "
+                f"scores would be far too low. {HOW_TO_RESOLVE}"
             )
         self._unproven &= not ids
         found |= {key: title for title, key in named["title"].items()}

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from annotators.core.annotation import SCORE, Annotation, Reply, Scheme
 from annotators.core.annotator import Annotator
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.core.parameters import RANK, USUAL_THRESHOLDS, Parameter, Settings
 
@@ -80,7 +81,7 @@ class Function(Annotator):
             if self.gives_offsets:
                 return "has no start and end, although offsets=True"
         elif not 0 <= one.start < one.end <= len(text):
-            return f"is not a span of its text of {len(text)} characters"
+            return f"is not a span of its text of {counted(len(text), 'character')}"
         if one.entity and not self.scheme:
             return 'has an entity. Say how entities are named, for example with entities="title"'
         if one.type and one.type not in self.types:

@@ -124,7 +124,7 @@ class Service(Annotator):
     def cannot_take(self, text: str) -> str | None:
         """Cutting a text would change its score unseen."""
         if re.search("[\ud800-\udfff]", text):
-            return "The text holds half of a character, which cannot be sent."
+            return "The text contains an incomplete character, which cannot be sent."
         if self.limit and self.limit.measure(text) > self.limit.size:
             return f"{self.title} takes at most {self.limit.size:,} {self.limit.unit} in a text."
         return None

@@ -38,9 +38,11 @@ class Shape(Struct, frozen=True, kw_only=True):
             sign = pick(reply, self.success)
             any_will_do = self.success_value is None and sign is not False
             if sign is None or not (any_will_do or sign == self.success_value):
-                raise ValueError(f"“{self.success}” shows no success")
+                raise ValueError(f"“{self.success}” does not show success")
         elif not isinstance(items, list | dict if self.items else list):
-            raise ValueError(f"it has no list at “{self.items}”" if self.items else "it is no list")
+            raise ValueError(
+                f"it has no list at “{self.items}”" if self.items else "it is not a list"
+            )
         return listed(items)
 
 

@@ -81,7 +81,9 @@ def compare(
         raise UserError("The number of texts to score must be at least 1.")
     tuned = [tuned] if isinstance(tuned, str) else tuned
     if strangers := [name for name in tuned if name not in annotators]:
-        raise UserError(f"“{strangers[0]}” is to be tuned, but is not among the annotators.")
+        raise UserError(
+            f"“{strangers[0]}” is listed for tuning, but it is not one of the annotators."
+        )
     systems: dict[str, System] = {}
     entrants = {name: Entrant.at_default(name) for name in annotators}
     for name, given in annotators.items():

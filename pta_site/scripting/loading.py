@@ -33,7 +33,10 @@ def load(path: FileName, *given: Own | Mapping[str, Own]) -> TunedAnnotator:
     for one in given:
         pairs = one.items() if isinstance(one, Mapping) else [(getattr(one, "name", ""), one)]
         named += [(name, _answering(own, saved)) for name, own in pairs]
-    advice = "Give each again: pta.load(FILE, it), or pta.load(FILE, {NAME: it, ...})."
+    advice = (
+        "Pass each one in when you load the file: pta.load(FILE, it), or pta.load(FILE, {NAME: "
+        "it, ...})."
+    )
     return restore(saved, named, advice, logging.getLogger("pta").warning)
 
 
@@ -47,9 +50,11 @@ def restore(
     if missing := [part for name, part in needed.items() if name not in given]:
         kinds = {"own": "the Python annotator", "recorded": "a new output of"}
         wanted = " and ".join(f"{kinds[part.kind]} {quoted(part.name)}" for part in missing)
-        raise UserError(f"This saved annotator needs {wanted}, which a file cannot hold. {advice}")
+        raise UserError(
+            f"This saved annotator needs {wanted}, which cannot be saved in a file. {advice}"
+        )
     for name in sorted(given.keys() - needed.keys()):
-        tell(f"This saved annotator does not need {quoted(name)}, which is left out.")
+        tell(f"This saved annotator does not need {quoted(name)}, so it is ignored.")
     endpoint, model = partial(_endpoint, tell=tell), installation.model_at_hand
     restorer = Restorer(saved, endpoint, model, given, tell, installation.online)
     return TunedAnnotator(*restorer.restore(), saved.contents.origin, saved.contents.type_mapping)

@@ -59,7 +59,7 @@ def test_its_output_can_be_evaluated_and_it_says_when_that_is_unfair():
 
     printed = run("rake.pta", "labels.csv", "--out", "found.jsonl")
 
-    assert "no fair test" in printed.stderr
+    assert "not be a fair test" in printed.stderr
     assert pta.evaluate("labels.csv", "found.jsonl").tp > 0
 
 

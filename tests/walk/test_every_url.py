@@ -8,12 +8,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from django.conf import settings
+from django.contrib.messages import get_messages
 
 from pta_site.web.headers import CONTENT_SECURITY_POLICY
 from tests.walk.addresses import addresses
 from tests.walk.markup import AWKWARD, Markup
 from tests.walk.things import IN_NAMES, IN_TEXTS
 from tests.walk.visitor import Visitor
+from tests.walk.wording import wrong_counts
 from tuning.models.comparison import Comparison
 from tuning.models.run import Run
 
@@ -27,6 +29,14 @@ HEADERS = {
 HUGE, NUL, ENDLESS = "9" * 30, "²\0", "9" * 5_000
 ODD_FIELDS = [HUGE, NUL]
 ODD_QUERIES = [HUGE, f"annotator:{NUL}", f"saved:{ENDLESS}", ENDLESS, "-1", AWKWARD]
+# Forms that need no message, because the next page shows their work in progress or its outcome.
+SHOWN_BY_THE_NEXT_PAGE = {
+    *("login", "logout", "job-cancel", "job-resume", "run-new", "run-sample", "comparison-new"),
+    *("catalogue-get", "corpus-new", "output-new", "upload", "corpus-vocabulary"),
+    *("corpus-judge", "review-judge", "judging-answer", "judging-save"),
+    *("collection-read", "collection-start", "collection-pause", "collection-resume"),
+    *("collection-retry", "collection-judge", "model-add", "model-fetch"),
+}
 
 
 class Tour:
@@ -130,9 +140,16 @@ def test_every_url_answers_and_keeps_text_as_text(tour):
             faults += [f"{path}: {fault}" for fault in _faults_of(response, path)]
             if response.status_code < 400 and not asks_to_log_in(response):
                 answered.add(address.name)
+        if address.name not in SHOWN_BY_THE_NEXT_PAGE and any(map(_saves_silently, sent)):
+            faults.append(f"{address.name} saves without a confirmation")
     assert not faults, "\n".join(faults)
     assert {one.name for one in tour.addresses} - answered <= {"api-root", "healthz"}
     assert any("planted" in json.dumps(page.figures) for page in tour.pages)
+
+
+def _saves_silently(response):
+    wrote = any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in response.queries)
+    return wrote and response.status_code == 302 and not list(get_messages(response.wsgi_request))
 
 
 def _faults_of(response, path):
@@ -149,6 +166,7 @@ def _faults_of(response, path):
         yield from (f"{cell} is a formula" for row in rows for cell in row if cell[:1] == "=")
     if is_html(response):
         page = Markup(response.body, path)
+        yield from (f"it says “{words}”" for words in wrong_counts(response.body))
         if "planted" in page.names:
             yield "a user's text became markup"
         if "<planted" in json.dumps(page.figures):

@@ -34,7 +34,10 @@ from tuning.search.learning import Teaching
 from tuning.search.problem import TuningProblem
 from tuning.search.tune import OnStep, search_and_test
 
-POOLED = "Its labels come from judging annotators' suggestions, so recall is relative to those."
+POOLED = (
+    "Its labels come from judging annotators' suggestions. Anything that no annotator suggested "
+    "is missing from them, so recall may look higher than it is."
+)
 
 Report = Callable[[float], None]
 
@@ -57,7 +60,7 @@ class Contest:
             if mode in LINKING:
                 raise DeadEnd(f"{gold.name}: {error}") from None
             self.linking = False
-            self.notes.append(f"Only spotting is compared. {error}")
+            self.notes.append(f"Only spotting (finding the right phrases) is compared. {error}")
 
         texts = self.texts
         for system, annotator in self.annotators.items():

@@ -104,9 +104,10 @@ def _note_equal_texts(texts: list[Document], batch: Batch) -> None:
         other = next(one for one in others if one.id != first.id)
         batch.note(
             ALL,
-            f"{extra:,} of the {len(texts):,} texts repeat another text under a different id, for "
-            f"example {quoted(first.id)} and {quoted(other.id)}. Each counts as a separate text. "
-            "If the ids only number rows or copies, remove them.",
+            f"{extra:,} of the {len(texts):,} texts {'repeats' if extra == 1 else 'repeat'} "
+            f"another text under a different id, for example {quoted(first.id)} and "
+            f"{quoted(other.id)}. Each counts as a separate text. If the ids only number rows or "
+            "copies, remove them.",
         )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec.structs import replace
 
 from annotators.core.annotation import Reply
+from annotators.core.english import counted
 from annotators.core.spool import spooled
 from annotators.knowledge.entities import (
     NIL,
@@ -59,8 +60,8 @@ class Namings:
             strays = Counter(naming for naming in map(_naming, own - other) if naming != usual)
             if strays:
                 notes.append(
-                    f"{strays.total():,} of the {len(own):,} entities scored in the {side} "
-                    "matched nothing, and could not be converted from "
+                    f"{strays.total():,} of the {counted(len(own), 'entity', 'entities')} scored "
+                    f"in the {side} matched nothing, and could not be converted from "
                     f"{' and '.join(map(knowledge_base, sorted(strays)))} to "
                     f"{knowledge_base(usual)}, so the scores may be too low. Write them in the "
                     "same form as the other entities, or ask an admin to let PTA look ids up in "

@@ -85,6 +85,7 @@ def remove(request: UserRequest, model_id: int) -> HttpResponse:
 @admin_required
 def discard(request: UserRequest, download_id: int) -> HttpResponse:
     get_object_or_404(ModelDownload, pk=download_id).job.delete()
+    messages.success(request, "The download has been discarded.")
     return redirect("models")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from annotators.core.annotator import Annotator
 from annotators.core.directory import Online
+from annotators.core.english import counted
 from annotators.core.errors import DeadEnd
 from annotators.knowledge.entities import Resolve, resolve_nothing
 from annotators.knowledge.naming import common_naming
@@ -23,8 +24,9 @@ def matching_for(
     """The one matching for all of them."""
     if gold.without_text and not all(one.recorded for one in annotators):
         raise DeadEnd(
-            f"{gold.without_text:,} of this gold standard's entries have labels but no text, so "
-            "an annotator has nothing to read. Use a recorded output, or a file with the texts."
+            f"This gold standard has {counted(gold.without_text, 'entry', 'entries')} with labels "
+            "but no text, so an annotator has nothing to read. Use a recorded output, or a file "
+            "with the texts."
         )
     matching = choose_matching(gold, annotators, mode, whole_words, language)
     for annotator in annotators:

@@ -18,7 +18,7 @@ from annotators.services.recipe import Recipe
 from annotators.services.shape import Shape
 
 KEY_PLACES = {
-    "": "It takes no key",
+    "": "It needs no key",
     "bearer": "As a bearer token",
     "header": "In a header",
     "query": "In the URL",
@@ -73,46 +73,57 @@ class RecipeForm(forms.Form):
     key_in = forms.ChoiceField(label="Where the key goes", choices=KEY_PLACES, required=False)
     key_name = forms.RegexField(
         r"^[A-Za-z0-9_.@-]+$",
-        label="Its header, field or user name",
+        label="Name of the key's header, field or user",
         required=False,
         strip=True,
     )
     fixed = forms.CharField(
         label="Fixed fields",
         required=False,
-        help_text="Sent with every call, one on a line, such as lang=en.",
+        help_text="These are sent with every call. Write one on each line, such as lang=en.",
         widget=forms.Textarea({"rows": 2}),
     )
     longest_text = forms.IntegerField(
         required=False,
         min_value=100,
-        help_text="In characters. Give it if the service would cut a longer text short.",
+        help_text="The number of characters. Enter it if the service would ignore the rest of a "
+        "longer text.",
     )
     task = forms.ChoiceField(label="What it finds", choices=TASKS)
     scheme = forms.ChoiceField(label="How it names entities", choices=SCHEMES, required=False)
-    items = path_field("List of annotations", "Empty if the whole reply is that list.")
-    success = path_field("Sign of success (optional)", "A field that tells a reply from an error.")
+    items = path_field("List of annotations", "Leave this empty if the whole reply is the list.")
+    success = path_field(
+        "Sign of success (optional)", "A field that shows that the reply is not an error."
+    )
     success_value = forms.CharField(
         label="Its value on success",
         required=False,
-        help_text=f"Such as ok, true or 200. {ANY_VALUE} for any, if no error has that field.",
+        help_text=f"Such as ok, true or 200. If errors never have that field, enter {ANY_VALUE} "
+        "to accept any value.",
     )
     quota_reply = forms.CharField(
-        label="Sign of a spent quota (optional)",
+        label="Sign of a used-up quota (optional)",
         required=False,
         empty_value=None,
         max_length=200,
-        help_text="The HTTP status, or some words, of its reply when the quota is used up.",
+        help_text="The HTTP status that the service sends when the quota is used up, or some "
+        "words from that reply.",
     )
     mention = path_field("Mention", "The words that were annotated.")
     entity = path_field("Entity", "What they are linked to.")
     type = path_field("Type (optional)", "Such as PER. A run maps it to your own types.")
-    start = path_field("Start", "From 0. Empty if it gives none.")
-    end = path_field("End", "Or give the length instead.")
-    length = path_field("Length", "If it gives no end.")
-    mentions = path_field("List of mentions", "If an annotation has several.")
-    unit = forms.ChoiceField(label="Positions count", choices=UNITS)
-    end_included = forms.BooleanField(label="The end is the last character itself", required=False)
+    start = path_field(
+        "Start", "The position, counted from 0. Leave this empty if the service gives no positions."
+    )
+    end = path_field("End", "You can enter the length instead.")
+    length = path_field("Length", "Fill this in if the service gives no end position.")
+    mentions = path_field(
+        "List of mentions", "Fill this in if one annotation can have several mentions."
+    )
+    unit = forms.ChoiceField(label="Positions are counted in", choices=UNITS)
+    end_included = forms.BooleanField(
+        label="The end position is that of the last character, not the one after it", required=False
+    )
 
     def __init__(self, endpoint: Endpoint, data: Any = None) -> None:
         recipe = msgspec.convert(endpoint.recipe, Recipe)
@@ -188,19 +199,51 @@ class RecipeForm(forms.Form):
                 None,
                 "The text, each fixed field and each parameter need a name of their own.",
             ),
-            (data["quota_reply"] == "200", "quota_reply", "Give some words of that reply instead."),
-            (nameless, "key_name", "Say what the service calls it."),
-            (formless, "key_in", "This request is not a form. Choose another place."),
+            (
+                data["quota_reply"] == "200",
+                "quota_reply",
+                "Enter some words from that reply instead.",
+            ),
+            (nameless, "key_name", "Enter the name that the service uses for it."),
+            (
+                formless,
+                "key_in",
+                "This request is not sent as a form. Choose another place for the key.",
+            ),
         ]
         if self.reads_json:
             start, extent = data["start"], data["end"] or data["length"]
             checks += [
-                (data["scheme"] and not data["entity"], "entity", "Say where the entity is."),
-                (not (data["scheme"] or data["mention"] or start), "mention", "Say where it is."),
-                (start and not (extent or data["mention"]), "end", "Give an end or a length."),
-                (extent and not start, "start", "An end or a length needs a start."),
+                (
+                    data["scheme"] and not data["entity"],
+                    "entity",
+                    "Enter the field that contains the entity.",
+                ),
+                (
+                    not (data["scheme"] or data["mention"] or start),
+                    "mention",
+                    "Enter the name of this field in the reply.",
+                ),
+                (
+                    start and not (extent or data["mention"]),
+                    "end",
+                    "Enter the field for the end or for the length.",
+                ),
+                (
+                    extent and not start,
+                    "start",
+                    "If you enter an end or a length, enter the start too.",
+                ),
                 # An error that has the same field, as "status": "error", would pass for no finds.
-                (data["success"] and not data["success_value"], "success_value", "Say what it is."),
-                (data["success_value"] and not data["success"], "success", "Say where it is."),
+                (
+                    data["success"] and not data["success_value"],
+                    "success_value",
+                    "Enter the value that this field has on success.",
+                ),
+                (
+                    data["success_value"] and not data["success"],
+                    "success",
+                    "Enter the name of this field in the reply.",
+                ),
             ]
         return [(field, message) for failed, field, message in checks if failed]

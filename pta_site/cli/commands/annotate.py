@@ -25,7 +25,7 @@ from tuning.workflows.replacing import check_writable, replacing
 @click.option(
     "--to",
     type=click.Choice(list(WRITERS)),
-    help="By default what the name of --out says, or else jsonl.",
+    help="By default, the ending of the --out file decides. Otherwise it is jsonl.",
 )
 @click.option("--out", type=click.Path(path_type=Path), help="Write to this file.")
 @click.option(
@@ -39,7 +39,9 @@ from tuning.workflows.replacing import check_writable, replacing
 @click.option("--text-column", default="", help="The name or number of the column with the texts.")
 @click.option("--sheet", default="", help="The sheet of a workbook to read.")
 @click.option("--header-row", default="", help="The row that names the columns, or none.")
-@click.option("--encoding", default="", help="How the files store letters, such as windows-1250.")
+@click.option(
+    "--encoding", default="", help="The character encoding of the files, such as windows-1250."
+)
 def command(
     file: Path,
     texts: str,
@@ -52,7 +54,7 @@ def command(
     """Apply the annotator that was saved in FILE to TEXTS.
 
     TEXTS is a spreadsheet, JSON Lines, or a folder or archive of text, Word or PDF files.
-    If FILE holds the cut-off of a recorded output, TEXTS is a new output of that system.
+    If FILE was tuned on a recorded output, TEXTS must be a new output of that system.
     """
     by_name = (name for name, one in WRITERS.items() if out and out.suffix == f".{one.extension}")
     writer = WRITERS[to or next(by_name, "jsonl")]
@@ -85,4 +87,7 @@ def _reported(texts: Iterable[Annotated], shaped_by: frozenset[str]) -> Iterator
         raise UserError("No text could be annotated.")
     print_note(f"Texts annotated: {done:,}." + f" Not annotated: {failed:,}." * bool(failed))
     if seen:
-        print_note(f"It was tuned on {seen:,} of these texts, so a score on them is no fair test.")
+        print_note(
+            f"It was tuned on {seen:,} of these texts, so a score on these texts would not be a "
+            "fair test."
+        )

@@ -29,37 +29,51 @@ from tuning.search.options import BUDGETS
 @click.command()
 @click.argument("gold")
 @click.argument("outputs", metavar="[OUTPUT]...", nargs=-1)
-@click.option("--annotator", "live", metavar="NAME", multiple=True, help="At its default settings.")
+@click.option(
+    "--annotator",
+    "live",
+    metavar="NAME",
+    multiple=True,
+    help="Compare this annotator with its default settings.",
+)
 @click.option("--tuned", metavar="NAME", multiple=True, help="Tune this annotator or output first.")
 @click.option(
     "--saved",
     metavar="NUMBER",
     type=click.IntRange(1, 2**31),
     multiple=True,
-    help="At the settings of /recommendations/NUMBER/.",
+    help="Compare the settings saved on the page /recommendations/NUMBER/.",
 )
-@click.option("--also", metavar="GOLD", multiple=True, help="A further gold standard.")
+@click.option("--also", metavar="GOLD", multiple=True, help="Another gold standard to compare on.")
 @click.option(
     "--output",
     "named",
     metavar="NAME FILE",
     type=(str, str),
     multiple=True,
-    help="An output of the system NAME, where file names do not group them rightly.",
+    help="An output of the system NAME. Use this if PTA groups the outputs wrongly by their file "
+    "names.",
 )
 @click.option(
     "--texts",
     type=click.IntRange(1),
-    help=f"The most to score per gold standard: all, or {USUAL_TEXTS} with a live annotator.",
+    help="The most texts to score in each gold standard. By default all of them, or "
+    f"{USUAL_TEXTS} if an annotator has to be called.",
 )
 @click.option(
     "--match",
     type=click.Choice(list(MODES), case_sensitive=False),
-    help="By default typed, mention, entity or keyword: the first that suits all.",
+    help="When an annotation matches a label. By default, the first of typed, mention, entity "
+    "and keyword that suits all the files.",
 )
-@click.option("--whole-words", is_flag=True, help="Widen spans to whole words first.")
 @click.option(
-    "--budget", default=BUDGETS["quick"], show_default=True, help="Calls for each tuning."
+    "--whole-words", is_flag=True, help="Extend annotations and labels to whole words first."
+)
+@click.option(
+    "--budget",
+    default=BUDGETS["quick"],
+    show_default=True,
+    help="The most calls for each annotator that is tuned.",
 )
 @click.option(
     "--seed", default=0, type=click.IntRange(0), help="The same seed gives the same result."
@@ -122,7 +136,10 @@ def command(
     findings = result.findings
 
     for part in findings.golds:
-        left = [f"Left out for all: {one.count:,} {one.reason}." for one in part.left_out]
+        left = [
+            f"Texts left out for all annotators: {one.count:,} {one.reason}."
+            for one in part.left_out
+        ]
         for note in (*part.notes, *left):
             print_note(f"{part.name}: {note}")
     if as_json:

@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from annotators.core.english import counted
 from pta_site.cli.inputs import read_gold, read_output
 from pta_site.cli.reading_options import reading_options
 from pta_site.cli.terminal import json_option, print_json, print_note, print_table
@@ -21,11 +22,15 @@ NAMED = 5
 @click.option(
     "--match",
     type=click.Choice(list(MODES), case_sensitive=False),
-    help="When an annotation matches a label. By default, what fits both files.",
+    help="When an annotation matches a label. By default, the mode that suits both files.",
 )
-@click.option("--whole-words", is_flag=True, help="Widen spans to whole words first.")
 @click.option(
-    "--threshold", type=float, help="Lowest score kept, or highest where lower is better."
+    "--whole-words", is_flag=True, help="Extend annotations and labels to whole words first."
+)
+@click.option(
+    "--threshold",
+    type=float,
+    help="Keep annotations with at least this score, or at most this score if lower is better.",
 )
 @click.option("--top", type=click.IntRange(min=1), help="Keep each text's best N annotations.")
 @type_mapping_option
@@ -44,7 +49,7 @@ def command(gold: str, output: str, reading: ReadingOptions, as_json: bool, **op
         names = ", ".join(missing[:NAMED]) + (", …" if len(missing) > NAMED else "")
         print_note(
             f"Not scored, because the output lacks them: {len(missing):,} of "
-            f"{len(wanted.documents):,} texts ({names})."
+            f"{counted(len(wanted.documents), 'text')} ({names})."
         )
     for note in result.notes:
         print_note(note)
@@ -58,7 +63,7 @@ def _print(result: Evaluation) -> None:
     if result.known_mistakes:
         click.echo(f"Unmatched and labelled incorrect: {result.known_mistakes}")
     click.echo()
-    rows = {"Micro (all counts summed)": result.micro, "Macro (mean over texts)": result.macro}
+    rows = {"Micro (all counts summed)": result.micro, "Macro (average over texts)": result.macro}
     print_table(
         ["", "Precision", "Recall", "F1"],
         [[name, s.precision, s.recall, s.f1] for name, s in rows.items()],

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 import click
 
+from annotators.core.english import counted
 from pta_site.cli.answer_table import print_ranking
 from pta_site.cli.inputs import endpoint, read_gold, read_output, source
 from pta_site.cli.learning_tables import print_learning
@@ -37,8 +38,8 @@ def genetics_options(command: Any) -> Any:
     "names",
     metavar="NAME",
     multiple=True,
-    help="Such as learner, wiki-linker or rake. It may be repeated. By default, the built-in "
-    "annotators that suit the gold standard.",
+    help="An annotator to tune, such as learner, wiki-linker or rake. It may be repeated. By "
+    "default, the built-in annotators that suit the gold standard.",
 )
 @click.option(
     "--with",
@@ -54,30 +55,44 @@ def genetics_options(command: Any) -> Any:
     multiple=True,
     help="A recorded output, to be tuned like an annotator. It may be repeated.",
 )
-@click.option("--in-full", is_flag=True, help="Keep paying for annotators that have fallen behind.")
+@click.option(
+    "--in-full", is_flag=True, help="Tune every annotator in full, even one that falls behind."
+)
 @click.option("--preset", type=click.Choice(get_args(Preset)), default=USUAL.preset)
 @click.option(
     "--variants",
     metavar="A,B",
-    help=f"Of {', '.join(VARIANTS)}. By default all, but the paper's preset leaves out direct.",
+    help=f"The variants to run, from {', '.join(VARIANTS)}. By default all of them, except that "
+    "the paper's preset leaves out direct.",
 )
 @click.option(
     "--budget",
     type=int,
-    help=f"The most calls. By default {BUDGETS['standard']} to a service. Without it, an annotator "
-    "whose calls are free is tested on all texts, and the paper's preset has no limit.",
+    help=f"The most calls to each annotator. A service gets {BUDGETS['standard']} by default. "
+    "Without this option, an annotator whose calls are free is tested on all texts, and the "
+    "paper's preset has no limit.",
 )
 @click.option("--seed", default=USUAL.seed, help="The same seed gives the same result.")
 @click.option("--match", type=click.Choice(list(MODES), case_sensitive=False))
-@click.option("--whole-words", is_flag=True, help="Widen spans to whole words first.")
+@click.option(
+    "--whole-words", is_flag=True, help="Extend annotations and labels to whole words first."
+)
 @click.option(
     "--goal",
     metavar="GOAL",
-    help="f1, micro-f1, or a least share such as precision:0.9 or recall:0.9. By default micro-f1 "
+    help="f1, micro-f1, or a minimum such as precision:0.9 or recall:0.9. By default micro-f1 "
     "for typed spans and where many texts have no labels, and otherwise f1.",
 )
-@click.option("--beta", default=USUAL.beta, help="Above 1 prefers recall, below 1 precision.")
-@click.option("--reward-weight", default=USUAL.reward_weight, help="The paper's δc, 0 to 1.")
+@click.option(
+    "--beta",
+    default=USUAL.beta,
+    help="The weight of recall. Above 1 favours recall, and below 1 favours precision.",
+)
+@click.option(
+    "--reward-weight",
+    default=USUAL.reward_weight,
+    help="The weight of the reward, from 0 to 1 (the paper's δc).",
+)
 @click.option("--two-class/--one-class", default=None, help="Penalise only known mistakes, or not.")
 @click.option(
     "--save",
@@ -131,7 +146,9 @@ def command(
         _print(result)
     if cost := cost_of_a_thousand(result.thousand_texts):
         print_note(cost)
-    print_note(f"Calls really made, for replies not yet stored: {result.usage.calls:,}.")
+    print_note(
+        f"New calls made, not counting stored replies that were reused: {result.usage.calls:,}."
+    )
 
 
 def _print_several(result: TuningResult) -> None:
@@ -160,14 +177,14 @@ def _print(result: TuningResult) -> None:
     click.echo()
     standings = [(name, result.summary[key]) for key, name in wording.SUMMARY.items()]
     print_table(
-        ["", "Best (+)", "Worst (-)", "Not shown to differ from the best"],
+        ["", "Best (+)", "Worst (-)", "May be as good as the best"],
         [[name, *map(", ".join, (one.best, one.worst, one.close))] for name, one in standings],
     )
     click.echo()
     for note in result.notes:
         click.echo(note)
     click.echo(
-        f"Scored on {result.held_out_texts:,} held-out texts. Calls: {result.calls.search:,} "
+        f"Scored on {counted(result.held_out_texts, 'test text')}. Calls: {result.calls.search:,} "
         f"for the search and {result.calls.held_out:,} for the scoring."
     )
     click.echo(f"Match mode {result.matching.mode}; seed {result.options.seed}.")

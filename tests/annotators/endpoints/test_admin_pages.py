@@ -200,7 +200,7 @@ def test_an_error_that_has_the_sign_of_success_is_told_by_its_value(admin_client
     with serve("json") as server:
         saved = add(admin_client, server, enabled="on", **DESCRIPTION | sign)
         assert 'value="200"' in admin_client.get(saved.url).text
-        for code, outcome in [(200, "It found nothing"), (500, "shows no success")]:
+        for code, outcome in [(200, "It found nothing"), (500, "does not show success")]:
             server.intercept = lambda asked, code=code: (200, {"code": code})
             assert outcome in try_out(admin_client, Endpoint.objects.get(name="json"))
 
@@ -213,9 +213,9 @@ def test_an_error_that_has_the_sign_of_success_is_told_by_its_value(admin_client
         ({"parameter-1-values": "low, high", "parameter-1-default": "low"}, "must be numbers"),
         ({"parameter-0-name": "input"}, "name of their own"),
         ({"recipe-items": "result[0]"}, "Join the names with dots"),
-        ({"recipe-entity": ""}, "Say where the entity is"),
+        ({"recipe-entity": ""}, "field that contains the entity"),
         ({"recipe-fixed": "api_key=abc"}, "its own field"),
-        ({"recipe-success": "status"}, "Say what it is"),
+        ({"recipe-success": "status"}, "has on success"),
         ({"recipe-key_in": ""}, "does not use a key"),
         ({"parameter-1-score": "scor"}, "no annotation has “scor”"),
         ({"recipe-entity": "pgae"}, "has an entity. Check the path “pgae”"),

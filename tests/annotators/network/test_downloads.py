@@ -49,8 +49,8 @@ def test_a_kept_file_that_was_damaged_is_fetched_again(site):
     ("name", "checksum", "cause"),
     [
         ("gone", CHECKSUM, "HTTP 404"),
-        ("changed", CHECKSUM, "not the published file"),
-        ("changed", None, "not the published file"),
+        ("changed", CHECKSUM, "differs from the published"),
+        ("changed", None, "differs from the published"),
     ],
 )
 def test_a_failed_download_names_its_cause_and_leaves_nothing(site, home, name, checksum, cause):

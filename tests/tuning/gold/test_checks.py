@@ -32,7 +32,7 @@ def test_offsets_that_were_counted_by_hand_are_repaired(reading, offsets):
     rows = "".join(f"In {city} now,{offsets}\n" for city in ("Bonn", "Köln", "Rome"))
     found = reading("text,start,end\n" + rows)
     assert spans(found) == [(3, 7)] * 3
-    assert notes(found).count("repaired") == 3
+    assert notes(found).count("converted") == 3
 
 
 def test_one_odd_span_does_not_change_how_a_file_counts(reading):

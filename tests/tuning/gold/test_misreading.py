@@ -49,7 +49,7 @@ def test_texts_that_are_paths_are_put_to_the_user(reading):
 @pytest.mark.parametrize(
     ("rows", "sign"),
     [
-        ("1,Bonn or Rome,Bonn,Bonn\n2,Bonn or Rome,Rome,Rome", "repeat another text under a"),
+        ("1,Bonn or Rome,Bonn,Bonn\n2,Bonn or Rome,Rome,Rome", "another text under a different id"),
         ("\n".join(f"{c},In {c},{c},link" for c in "ABCD"), "have the same entity, “link”"),
         ("\n".join(f"{n},Text {n},word {n}," for n in range(20)), "Almost none of the labels"),
     ],

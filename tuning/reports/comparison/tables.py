@@ -13,8 +13,8 @@ from tuning.scoring.modes import MODES
 
 MEASURES = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
 LETTERS = (
-    "In a column, those that share a letter cannot be told apart, and “a” is the best group. "
-    "Each range is a 95% interval."
+    "Scores in a column that share a letter are not clearly different, and “a” marks the best "
+    "ones. The true score very likely lies in the range shown (a 95% interval)."
 )
 
 
@@ -38,7 +38,7 @@ def ranking_table(findings: Findings) -> Table:
     if golds[1:]:
         columns = {"Over all texts": findings.overall}
         columns |= {gold.name: gold.steps[findings.main].macro["f1"] for gold in golds}
-    title = f"{STEPS[findings.main]}{' F1' * bool(golds[1:])}, mean per text"
+    title = f"{STEPS[findings.main]}{' F1' * bool(golds[1:])}, average per text"
     return _ranked("ranking", title, LETTERS, columns)
 
 
@@ -55,15 +55,18 @@ def tuning_tables(findings: Findings) -> list[Table]:
             verdict = "better" if change > 0 else "worse"
         rows.append([gain.tuned.name, gain.default.value, gain.tuned.value, change, verdict])
     hint = (
-        "No text had a say in the settings that it is scored with. Each pair is tested on its own, "
-        "which can show a smaller gain than the letters above do."
+        "Each text is scored with settings that were chosen without it. Each pair is tested "
+        "separately, so this table can detect a smaller gain than the letters above can."
     )
     header = ["Annotator", "F1 by default", "F1 tuned", "Change", "Verdict"]
     return [Table("tuning", "Default against tuned settings", hint, header, rows)] if rows else []
 
 
 def type_tables(findings: Findings) -> list[Table]:
-    hint = "A wrong type counts as unmatched under its own type, and as missed under the label's."
+    hint = (
+        "An annotation with the wrong type counts twice: as unmatched under its own type, and as "
+        "missed under the label's type."
+    )
     header = ["Annotator", "Type", "Matched", "Unmatched", "Missed", "Precision", "Recall", "F1"]
     tables = []
     for number, gold in enumerate(findings.golds, 1):
@@ -88,11 +91,13 @@ def type_tables(findings: Findings) -> list[Table]:
 def pairs_table(findings: Findings) -> Table:
     names = [place.name for place in findings.overall]
     hint = (
-        "Tukey's p: how often chance alone would part two of so many equal annotators this far. "
-        "Below 0.05 they count as different."
+        "Tukey's p says how often a difference this large would appear by chance if all the "
+        "annotators were equally good. Two annotators count as different when p is below 0.05."
     )
     rows: list[Sequence[Cell]] = [[name, *p] for name, p in zip(names, findings.p, strict=True)]
-    return Table("pairs", "Every pair, on F1 over all texts", hint, ["Annotator", *names], rows)
+    return Table(
+        "pairs", "F1 over all texts, for each pair of annotators", hint, ["Annotator", *names], rows
+    )
 
 
 def gold_tables(findings: Findings, number: int) -> list[Table]:
@@ -104,8 +109,9 @@ def gold_tables(findings: Findings, number: int) -> list[Table]:
         for name, one in gold.showings.items()
     ]
     hint = (
-        "Where texts were few, a fresh tuning was repeated in folds, and each text was scored "
-        "with settings chosen without it. Shown here are those chosen on all."
+        "If there were few texts, tuning was repeated on different parts of them, so that each "
+        "text was scored with settings chosen without it. This table shows the settings that "
+        "were chosen on all the texts."
     ) * any(entry.kind == "tuned" for entry in findings.entries)
     header = ["Annotator", "Settings", "Version"]
     return [
@@ -119,8 +125,8 @@ def rank_tables(findings: Findings) -> list[Table]:
         Table(
             f"ranks-{step}",
             f"{STEPS[step]}: mean rank over the gold standards",
-            "On each gold standard, the best and those next that cannot be told from it rank 1, "
-            "and so on down.",
+            "On each gold standard, rank 1 goes to the best annotator and to those that are not "
+            "clearly worse. The others are ranked in the same way. A lower rank is better.",
             ["Annotator", "Rank for precision", "Rank for recall"],
             [[name, *ranks[name]] for name in sorted(ranks, key=lambda name: sum(ranks[name]))],
         )
@@ -129,7 +135,10 @@ def rank_tables(findings: Findings) -> list[Table]:
 
 
 def task_tables(findings: Findings) -> list[Table]:
-    hint = f"From a logistic regression on the annotator's task and the gold standard. {LETTERS}"
+    hint = (
+        "These scores come from a logistic regression on the annotator's task and the gold "
+        f"standard. {LETTERS}"
+    )
     tasks = {gold.name: TASKS[gold.task].lower() for gold in findings.golds}
     return [
         _ranked(
@@ -161,7 +170,8 @@ def descriptive_tables(findings: Findings) -> list[Table]:
         Table(
             "gold-standards",
             "The gold standards",
-            "Equal texts, and fragments of one article, are related: the tests count them as one.",
+            "Identical texts, and parts of the same article, are related. The statistical tests "
+            "count them as one text.",
             [*header, "Texts scored", "Unrelated among them"],
             sizes,
         ),
@@ -183,12 +193,13 @@ def _step_tables(gold: GoldFindings, number: int, name: StepName) -> list[Table]
     step, key, title = gold.steps[name], f"{name}-{number}", f"{STEPS[name]} on {gold.name}"
     if name == "disambiguation":
         hint = (
-            "Of the phrases that were spotted rightly, the share with the right entity. "
-            "Texts in which an annotator spotted none are left out for it."
+            "This is the share of the correctly found phrases that were linked to the right "
+            "entity. If an annotator found no correct phrase in a text, that text is left out of "
+            "its score."
         )
         columns = {"Mean per text": step.macro["accuracy"], "All mentions": step.micro["accuracy"]}
         return [_ranked(key, title, f"{hint} {LETTERS}", columns)]
-    hint = f"Right when {MODES[step.mode]}. {LETTERS}"
+    hint = f"An annotation is right when {MODES[step.mode]}. {LETTERS}"
     macro = {label: step.macro[measure] for measure, label in MEASURES.items()}
     precise, complete = ({p.name: p for p in step.micro[m]} for m in ("precision", "recall"))
     f1 = {one: _harmonic_mean(precise[one], complete[one]) for one in precise}
@@ -197,7 +208,8 @@ def _step_tables(gold: GoldFindings, number: int, name: StepName) -> list[Table]
         Table(
             f"{key}-micro",
             f"{title}, over all mentions (micro)",
-            f"From a logistic regression; long texts weigh more. {LETTERS}",
+            "These scores come from a logistic regression, in which long texts count more. "
+            f"{LETTERS}",
             ["Annotator", "F1", "Precision", "Recall"],
             [
                 [one, f1[one], precise[one], complete[one]]

@@ -158,7 +158,11 @@ class Finished:
     @property
     def variants(self) -> list[Variant]:
         return [
-            Variant(name, COLOURS[name], VARIANTS.get(name, "The annotator as it comes"))
+            Variant(
+                name,
+                COLOURS[name],
+                VARIANTS.get(name, "The annotator's own settings, without tuning"),
+            )
             for name in self.outcomes
         ]
 

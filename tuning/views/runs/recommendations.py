@@ -80,7 +80,7 @@ def choose(request: UserRequest, entry_id: int) -> HttpResponse:
 @require_POST
 def delete(request: UserRequest, entry_id: int) -> HttpResponse:
     recommending.history(get_object_or_404(_own(request), pk=entry_id)).delete()
-    messages.success(request, "The recommendation and its history are deleted.")
+    messages.success(request, "The recommendation and its history have been deleted.")
     return redirect("recommendations")
 
 

@@ -199,4 +199,4 @@ def test_ids_without_a_prefix_are_links_and_confidences_are_not(reading):
     coded = reading({"a.tsv": "On\tO\nTP53\tB-Gene\t7157\n"}, knowledge_base="NCBIGene")
     scored = reading({"a.tsv": "On\tO\nTP53\tB-Gene\t0.98\n"})
     assert (links(coded), links(scored)) == ([("TP53", "urn:NCBIGene:7157")], [("TP53", None)])
-    assert "Column 3, which holds “0.98”, was not read" in notes(scored)
+    assert "Column 3, which contains “0.98”, was not read" in notes(scored)

@@ -82,7 +82,7 @@ def test_a_file_for_each_answer_gives_each_task_once(reading):
 def test_a_text_that_is_an_address_is_taken_from_its_file(reading, address):
     export = {"a.json": json.dumps([{"data": {"text": address}, "annotations": [answer("Q586")]}])}
     assert reading(export | {"my text.txt": "In Bonn"}).documents[0].text == "In Bonn"
-    with pytest.raises(UserError, match=r"my text\.txt”, which is not there"):
+    with pytest.raises(UserError, match=r"my text\.txt”, but that text is missing"):
         reading(export)
 
 

@@ -19,7 +19,7 @@ TREEBANK = "1\tIt\tit\tPRON\t_\t_\t2\tnsubj\t_\t_\n2\trains\train\tVERB\t_\t_\t0
         ("a.txt", "TY  - JOUR\nAB  - Otters swim.\nKW  - otter\nER  - \n", "a list of references"),
         ("a.txt", 'In <ENAMEX TYPE="LOC">Bonn</ENAMEX> it rains.', "text with labels as XML"),
         ("a.txt", TREEBANK, "a CoNLL-U treebank"),
-        ("a.conll", "In\t0\nBonn\t5\n", "a token a line"),
+        ("a.conll", "In\t0\nBonn\t5\n", "a list of tokens"),
         ("a.xmi", '<?xml version="1.0"?><xmi:XMI></xmi:XMI>', "UIMA's XMI"),
         ("a.xml", "<corpus>\n<doc/></corpus>", "XML of an unknown kind"),
         ("a.parquet", b"PAR1\0\0\x15\x04", "a Parquet"),

@@ -20,7 +20,7 @@ def test_values_are_wrapped_in_newlines_and_the_text_is_named(reading):
 @pytest.mark.parametrize(
     ("xml", "message"),
     [
-        (PROBLEM, "the text “story”, which is not there"),
+        (PROBLEM, "the text “story”, but that text is missing"),
         (PROBLEM.replace("&amp;", "&"), "line 4: this is not valid XML"),
         ('<!DOCTYPE a [<!ENTITY b "c">]>' + PROBLEM, "declares XML entities"),
     ],

@@ -17,5 +17,5 @@ def test_titles_go_before_page_ids_and_stay_titles(reading):
 
 
 def test_lists_of_unequal_length_are_refused(reading):
-    with pytest.raises(UserError, match="line 1: there are 1 spans for 2 entities"):
+    with pytest.raises(UserError, match="line 1: it has 1 span but 2 entities"):
         reading({"gold.jsonl": json_lines([LINE | {"wikipedia_ids": [1, 2]}])})

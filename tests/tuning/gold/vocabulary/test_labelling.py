@@ -81,7 +81,7 @@ def test_free_keywords_stay_keywords(sheet, vocabulary):
     path = sheet("gold.csv", "keywords", ["fits; nursing", "sleep"])
     gold = api.read(path, vocabulary=vocabulary)
     assert (gold.documents, gold.task) == (api.read(path).documents, "KW")
-    assert "Only 1 of the 3 labels" in gold.reading.problems[0].message
+    assert "only 1 of the 3 labels" in gold.reading.problems[0].message
 
 
 def test_a_function_may_answer_with_names(sheet, vocabulary):

@@ -46,7 +46,7 @@ def test_every_table_downloads_with_the_rows_of_the_page(shared_run, as_owner, a
     tuning = shared_run.tunings.get(title="other")
     own = f"{shared_run.get_absolute_url()}tables/{tuning.pk}-measures"
     response = as_owner.get(f"{own}.csv")
-    assert "measures-on-the-held-out-texts-other-on-letters" in response["Content-Disposition"]
+    assert "scores-of-each-variant-other-on-letters" in response["Content-Disposition"]
     [f1] = [row for row in rows_of(response) if row[0] == "F1"]
     assert float(f1[1]) == tuning.result.default.held_out.f1
     assert rf"F1 & {float(f1[1]):.3f} & " in as_owner.get(f"{own}.tex").text
@@ -60,7 +60,7 @@ def test_a_chart_of_a_dark_shared_page_downloads_ready_for_paper(shared_run, pag
     page.emulate_media(color_scheme="dark")
     page.goto(live_server.url + reverse("shared-run", args=[shared_run.share_token]))
     result = page.locator("article", has=page.get_by_role("heading", name=NAME))
-    result.get_by_text("Measures on the held-out texts").click()
+    result.get_by_text("Settings and scores of each variant").click()
     files = {}
     for form in ("SVG", "PNG"):
         with page.expect_download() as started:
