@@ -27,7 +27,7 @@ from tuning.models.recommendation import Recommendation
 from tuning.models.run import Run
 from tuning.models.upload import Upload
 from tuning.reports.answer import as_json as answer_json
-from tuning.reports.wording import result_json
+from tuning.reports.wording import result_json, with_caveat
 from tuning.search.options import BUDGETS, Genetics, Options, usual_variants
 from tuning.views.navigation import UserRequest
 
@@ -239,7 +239,8 @@ def _run(request: HttpRequest, run: Run) -> Json:
                 "fraction": tuning.job.fraction,
                 "calls_paid": tuning.calls_paid,
                 "thousand_texts": to_builtins(tuning.pace),
-                "result": tuning.result and result_json(tuning.title, tuning.result, tuning.caveat),
+                "result": tuning.result
+                and result_json(tuning.title, with_caveat(tuning.result, tuning.caveat)),
             }
             for tuning in tunings
         ],

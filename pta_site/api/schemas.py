@@ -141,5 +141,8 @@ class Recommendation(Schema):
     parameters: dict[str, Value]
     request: dict[str, Value] = Field(description="What to send to the annotator.")
     filters: list[Filter] = Field(description="What to apply to its reply.")
+    type_mapping: dict[str, str | None] = Field(
+        description="What its types become. With null, a type is left out."
+    )
     evidence: dict[str, Any]
     created: str

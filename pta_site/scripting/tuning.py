@@ -56,10 +56,9 @@ class TuningResult(Result, frozen=True, kw_only=True):
         return f"<TuningResult: {self.verdict}>"
 
     def as_json(self) -> dict[str, Any]:
-        result = Result(**{name: getattr(self, name) for name in Result.__struct_fields__})
         made_by = ("annotator_version", "options", "matching", "gold_checksum", "version")
         whole = (
-            wording.result_json(self.annotator.annotator.title, result, "")
+            wording.result_json(self.annotator.annotator.title, self)
             | {"annotator": str(self.annotator), "verdict": self.verdict}
             | {name: to_builtins(getattr(self, name)) for name in made_by}
             | {"thousand_texts": {"calls": self.thousand_texts.calls}}
@@ -156,7 +155,7 @@ def _result(tuned: Tuned, gold: Dataset, options: Options) -> TuningResult:
         shaped_by=result.shaped_by,
     )
     return TuningResult(
-        **asdict(replace(result, notes=[*filter(None, [tuned.caveat]), *result.notes])),
+        **asdict(wording.with_caveat(result, tuned.caveat)),
         verdict=wording.verdict(made.title, result),
         annotator=dataclasses.replace(tuned.annotator, origin=origin),
         annotator_version=made.version,

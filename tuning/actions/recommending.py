@@ -65,8 +65,11 @@ def against_current(tuning: Tuning, result: Result) -> Result:
     """The user or another run may have changed the current settings since they were tested."""
     if result.learning:
         entry = current_for(tuning)
-        stays = entry and entry.learned_texts and not _supersedes(tuning, result, entry)
-        return replace(result, current=Current(entry.settings, True) if entry and stays else None)
+        if not entry or not entry.learned_texts:
+            return replace(result, current=None)
+        enough = result.learning.texts >= entry.learned_texts
+        gives_way = enough and _supersedes(tuning, result, entry)
+        return replace(result, current=None if gives_way else Current(entry.settings, True))
     now, tested = saved(tuning), result.current
     if now and tested and now.parameters == tested.parameters:
         return result
@@ -75,8 +78,7 @@ def against_current(tuning: Tuning, result: Result) -> Result:
 
 def _supersedes(tuning: Tuning, result: Result, entry: Recommendation) -> bool:
     """A fit cannot be tested on texts that it learned from, so what each learned from decides."""
-    texts = result.learning.texts if result.learning else 0
-    if texts < entry.learned_texts or not set(result.shaped_by) >= set(entry.shaped_by):
+    if not set(result.shaped_by) >= set(entry.shaped_by):
         return False
     same_test = (tuning.run.gold_id, result.gain.measure) == (entry.gold_id, entry.gain.measure)
     return bool(result.target) or not same_test or result.gain.recommended >= entry.gain.recommended

@@ -5,6 +5,7 @@ from math import floor
 from typing import Any, NamedTuple
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from annotators.core.english import counted
 from annotators.core.parameters import Parameter, Settings, typed
@@ -229,13 +230,18 @@ def found_name(result: Result) -> str | None:
     return "Recommended" if result.decision.action == "use" else "Best found"
 
 
-def result_json(title: str, result: Result, caveat: str) -> dict[str, Any]:
+def with_caveat(result: Result, caveat: str) -> Result:
+    """Pages show the caveat apart, and scripts get it as the first note."""
+    return replace(result, notes=[caveat, *result.notes]) if caveat else result
+
+
+def result_json(title: str, result: Result) -> dict[str, Any]:
     """The result for scripts, without the data that only later runs and charts need."""
-    whole: dict[str, Any] = to_builtins(result)
+    left_out = ("shaped_by", "folds", "counts")
+    kept = [name for name in Result.__struct_fields__ if name not in left_out]
+    whole: dict[str, Any] = to_builtins({name: getattr(result, name) for name in kept})
     for outcome in (whole["default"], whole["recommended"], *whole["variants"].values()):
         del outcome["curves"]
-    del whole["shaped_by"], whole["folds"], whole["counts"]
-    whole["notes"] = [*filter(None, [caveat]), *result.notes]
     return {
         "decision": to_builtins(result.decision),
         "verdict": verdict(title, result),

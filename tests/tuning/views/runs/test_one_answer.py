@@ -36,7 +36,7 @@ def test_a_gain_that_may_be_chance_keeps_the_default_everywhere(as_owner, owner,
     assert "keep the default" in home
     assert "→" not in home
     assert "Recommended" not in page + mistakes
-    assert result_json("", tuning.result, "")["decision"]["action"] == "keep default"
+    assert result_json("", tuning.result)["decision"]["action"] == "keep default"
     entry = Recommendation.objects.get(current=True)
     given = as_owner.get(reverse("recommendation-download", args=[entry.pk])).json()
     assert given["parameters"] == tuning.result.default.parameters
