@@ -31,12 +31,14 @@ def full_test(options: Options, free: bool) -> bool:
 
 def held_out_calls(space: Space, texts: int, options: Options) -> int:
     """The calls that are kept for scoring this many held-out texts."""
-    requests = min(space.request_count, len(options.variants) + 1)
+    requests = space.calls_for(min(space.request_count, len(options.variants) + 1))
     return int(min(requests * texts, HELD_OUT_CALLS * total_calls(options)))
 
 
 def finalists(space: Space, texts: int, options: Options) -> int:
     """How many sets of request values the variants may choose from, the default's included."""
+    if space.one_pass:
+        return space.request_count
     affordable = held_out_calls(space, texts, options) // min(texts, TEXTS_PER_FINALIST)
     return space.request_count if affordable > len(options.variants) else max(2, affordable)
 
@@ -45,6 +47,8 @@ def table_shape(space: Space, texts: int, options: Options) -> tuple[int, int]:
     """How many sets of request values and texts the folds share, under a budget."""
     fewest, most = TABLE_REQUESTS
     calls = int(total_calls(options))
+    if space.one_pass:
+        return space.request_count, min(texts, calls, MOST_HELD_OUT)
     if options.preset == "paper":
         most = space.request_count
     elif space.request_count * texts > calls and space.request_count > fewest:
@@ -62,11 +66,15 @@ def paper_requests(limit: float, options: Options) -> int:
 
 
 def estimate_calls(
-    parameters: Sequence[Parameter], texts: int, options: Options, free: bool = False
+    parameters: Sequence[Parameter],
+    texts: int,
+    options: Options,
+    free: bool = False,
+    one_pass: bool = False,
 ) -> int:
     """The most that a run will call. The paper's search nearly always stops far sooner."""
     space, genetics = Space(parameters, options.start), options.genetics
-    most = space.request_count * texts
+    most = texts if one_pass else space.request_count * texts
     if full_test(options, free):
         held_out = min(MOST_HELD_OUT, math.ceil(texts * HELD_OUT_SHARE))
         search = BUDGETS["standard"] - held_out_calls(space, held_out, options)

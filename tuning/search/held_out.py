@@ -152,7 +152,9 @@ def _folds(plan: SearchPlan, choices: Sequence[Picks]) -> list[tuple[Picks, list
     requests = {config.request for config in _entrants(plan, choices[0]).values()}
     if plan.rival:
         requests.add(plan.rival.config.request)
-    return [(choices[0], plan.held_out[0][: plan.held_out_calls // len(requests)])]
+    return [
+        (choices[0], plan.held_out[0][: plan.held_out_calls // plan.space.calls_for(len(requests))])
+    ]
 
 
 def _per_text(counts: Counts, beta: float) -> dict[str, Floats]:

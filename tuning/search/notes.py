@@ -42,7 +42,7 @@ def _search(plan: SearchPlan, choice: Picks, calls: int) -> Iterator[str]:
     if plan.options.preset == "default":
         # A search that had nothing left to ask, or no calls to ask with, did not stop early.
         texts = {plan.problem.documents[place].text for place in plan.tuning}
-        if calls >= space.request_count * len(texts):
+        if calls >= space.calls_for(space.request_count) * len(texts):
             ending = "texts"
         elif calls >= plan.limit:
             ending = "budget"

@@ -38,6 +38,7 @@ class Pool:
     def __init__(self, problem: TuningProblem, space: Space) -> None:
         self.problem = problem
         self.space = space
+        space.one_pass = problem.annotator.one_pass
         self.calls = 0
         # The calls since the latest `start_afresh`, as if nothing had been bought before it.
         self.spent = 0
@@ -101,7 +102,9 @@ class Pool:
         return self.usable(sorted(set().union(*self._sent.values())))
 
     def missing(self, pairs: Iterable[Pair]) -> list[Pair]:
-        """The calls that these pairs would cost."""
+        """The calls that these pairs would cost. The default's stands for a whole pass."""
+        if self.space.one_pass:
+            pairs = ((self.space.default.request, place) for _, place in pairs)
         return [
             (request, first)
             for request, first in dict.fromkeys((r, self._first[place]) for r, place in pairs)
@@ -160,6 +163,8 @@ class Pool:
         for batch in in_batches(pairs, lambda pair: len(self.problem.documents[pair[1]].text)):
             # First, so that labels that cannot be resolved cost no call.
             self._resolve_labels(place for _, place in batch)
+            if self.space.one_pass:
+                batch = [(r, place) for _, place in batch for r in self.space.all_requests()]
             settings = {r: self.space.request_settings(r) for r in {r for r, _ in batch}}
             calls = [Call(settings[r], self.problem.documents[place].text) for r, place in batch]
             for pair, reply in zip(batch, self.problem.annotator.answer(calls), strict=True):

@@ -25,6 +25,9 @@ class Space:
     """A value of `start` that lies between two steps joins the grid. One that the annotator
     does not offer is listed in `unusable`, and the default stands in for it."""
 
+    # Whether one call for a text gives its replies for all request values. The pool sets it.
+    one_pass = False
+
     def __init__(self, parameters: Sequence[Parameter], start: Settings | None = None) -> None:
         given = start or {}
         usable = {p.name: given[p.name] for p in parameters if _fits(p, given.get(p.name))}
@@ -40,6 +43,10 @@ class Space:
         genome = self.request_parameters + self.filter_parameters
         self.sizes = np.array([len(p.values) for p in genome], dtype=int)
         self.numeric = np.array([p.numeric for p in genome], dtype=bool)
+
+    def calls_for(self, requests: int) -> int:
+        """What one text costs with so many sets of request values."""
+        return 1 if self.one_pass else requests
 
     def config(self, settings: Settings) -> Config:
         return Config(
@@ -66,11 +73,14 @@ class Space:
         cut = len(self.request_parameters)
         return [Config(tuple(row[:cut]), tuple(row[cut:])) for row in rows.tolist()]
 
+    def all_requests(self) -> list[Genes]:
+        return list(itertools.product(*(range(len(p.values)) for p in self.request_parameters)))
+
     def requests(self, most: int, random: np.random.Generator) -> list[Genes]:
         """The default's request values, the start's, and as many others as `most` allows."""
         sizes = self.sizes[: len(self.request_parameters)]
         if self.request_count <= most:
-            others = list(itertools.product(*map(range, sizes)))
+            others = self.all_requests()
         else:
             others = list(map(tuple, random.integers(sizes, size=(20 * most, len(sizes))).tolist()))
         return list(dict.fromkeys([self.default.request, self.start.request, *others]))[:most]

@@ -110,8 +110,8 @@ class Pretrained(Annotator, Generic[Loaded, Pass]):
     def check_installed(cls) -> None:
         if not cls.installed():
             raise UserError(
-                f"The libraries for {cls.kind}:MODEL are not installed. "
-                f"Add them with: {cls.install_command()}"
+                f"The libraries for {cls.kind}:MODEL are not installed on the computer "
+                f"{socket.gethostname()}. An admin can add them with: {cls.install_command()}"
             )
 
     @property

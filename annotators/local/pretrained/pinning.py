@@ -47,9 +47,9 @@ def _is_local(kind: Kind, name: ModelName) -> bool:
 
 def _in_folder(kind: Kind, name: ModelName) -> Pinned:
     folder = kind.package_folder(name.source) or Path(name.source)
-    if not folder.is_dir():
-        raise UserError(f"There is no folder {folder} on the computer that runs PTA.")
     try:
+        if not folder.is_dir():
+            raise UserError(f"There is no folder {folder} on the computer that runs PTA.")
         model = _pinned(kind, name.source, folder, _sizes(kind, name.source, folder))
     except OSError as error:
         raise UserError(f"{error.filename} cannot be read: {error.strerror}.") from None
