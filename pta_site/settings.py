@@ -140,7 +140,7 @@ REDIS_URL = f"unix://{quote(str(redis_socket()))}" if PRIVATE_REDIS else env.str
 # JSON, because reading a pickle runs whatever is in it.
 RQ_QUEUES = {
     name: {"URL": REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}
-    for name in ("long", "quick", "pages")
+    for name in ("long", "quick")
 }
 # PTA itself waits for the commit, where it can catch a Redis that is down.
 RQ = {"COMMIT_MODE": "auto"}

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -13,7 +14,7 @@ from annotators.core.annotation import BATCH_CHARACTERS, BATCH_TEXTS, SCORE
 from annotators.core.errors import UserError
 from pta_site.api.schemas import Message, Problem
 from tuning.actions import applying, recommending
-from tuning.actions.best import current_best
+from tuning.actions.best import best_among
 from tuning.actions.collections import annotating, keeping
 from tuning.collection.texts import Choices
 from tuning.collection.write import WRITERS
@@ -182,22 +183,20 @@ def _own(request: UserRequest, collection_id: int) -> Collection:
 
 
 def _entry(request: UserRequest, domain: str, annotator: str) -> Recommendation:
-    domain = recommending.usual_spelling(request.user, printable(domain))
+    owner, domain = request.user, printable(domain)
+    # The exact spelling is tried first, since looking for the usual one takes a query.
+    entries = _current(owner, domain) or _current(owner, recommending.usual_spelling(owner, domain))
     if annotator:
-        current = Recommendation.objects.filter(owner=request.user, domain=domain, current=True)
-        named = (
-            one
-            for one in current.select_related("endpoint", "output").defer("shaped_by")
-            if one.annotator
-        )
-        entry = next(
-            (e for e in named if e.annotator and e.annotator.choice_key == annotator), None
-        )
-    else:
-        entry = current_best(request.user, domain)
+        entries = [e for e in entries if e.annotator and e.annotator.choice_key == annotator]
+    entry = best_among(entries)
     if not entry:
         raise HttpError(404, "There is no such current recommendation. Check the domain's name.")
     return entry
+
+
+def _current(owner: User, domain: str) -> list[Recommendation]:
+    entries = Recommendation.objects.filter(owner=owner, domain=domain, current=True)
+    return list(entries.select_related("endpoint").defer("shaped_by"))
 
 
 def _annotation(label: Label) -> Json:

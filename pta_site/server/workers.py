@@ -29,8 +29,9 @@ def start_workers(supervisor: Supervisor, count: int | None) -> None:
     for handler in HANDLERS.values():
         import_string(handler)
     supervisor.start("sweeper", _sweep)
+    supervisor.start("answerer of pages", asking.answer_for_ever)
     long = [[LONG, QUICK]] * (count or min(max(os.cpu_count() or 0, 2), 4))
-    for queues in [*long, [QUICK], [asking.QUEUE]]:
+    for queues in [*long, [QUICK]]:
         supervisor.start(f"keeper of a worker for {queues[0]}", partial(_keep, queues), forks=True)
 
 
@@ -56,9 +57,8 @@ def _keep(queues: list[str]) -> None:
 
 def _work(queues: list[str], name: str) -> None:
     """`SimpleWorker` does its jobs in its own process, so what one job loads serves the next."""
-    if asking.QUEUE not in queues:
-        # Pages come first.
-        os.nice(5)
+    # Pages come first.
+    os.nice(5)
     _wait_for_redis()
     redis = django_rq.get_connection(LONG)
     worker = SimpleWorker(queues, name, connection=redis, serializer=JSONSerializer)

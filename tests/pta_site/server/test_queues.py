@@ -136,7 +136,7 @@ def test_rq_forgets_a_killed_worker_and_knows_the_workers_after_redis_restarts(a
         return set(re.findall(r"^worker (\w+)", rq_info(app), re.MULTILINE))
 
     for part in ("worker", "redis"):
-        wait_for(lambda: len(known()) == 3)
+        wait_for(lambda: len(known()) == 2)
         before = known()
         app.processes(part)[0].kill()
-        wait_for(lambda: app.processes("redis") and len(now := known()) == 3 and now != before)  # noqa: B023
+        wait_for(lambda: app.processes("redis") and len(now := known()) == 2 and now != before)  # noqa: B023

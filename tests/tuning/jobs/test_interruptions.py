@@ -15,7 +15,7 @@ HALFWAY = 45
 REPAID = HALFWAY
 DELIVER_AGAIN = """
 import django_rq
-again = django_rq.get_queue("pages").enqueue("tuning.jobs.worker.run", job.pk)
+again = django_rq.get_queue("quick").enqueue("tuning.jobs.worker.run", job.pk)
 """
 NOBODY_IS_WRITING = """
 import sqlite3
