@@ -142,7 +142,7 @@ def _is_table(file: File, alone: bool) -> bool:
 
 
 def _lines(file: File) -> Iterator[Text]:
-    return (Text(text, place, cells=[""]) for place, text in plain._texts(file))
+    return (Text(text, place, cells=[""]) for place, text in plain.texts(file))
 
 
 def _whole(file: File, name: str) -> Iterator[Text]:

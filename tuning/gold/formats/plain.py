@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 from tuning.gold.batch import Batch, Entry, Format, refusal
 from tuning.gold.document import Document, Label
@@ -19,18 +19,26 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
     if len(batch.files) > 1:
         yield linked_text(file.name, file.text().strip(), file.stem, batch)
     else:
-        yield from (linked_text(place, source, None, batch) for place, source in _texts(file))
+        yield from (linked_text(place, source, None, batch) for place, source in texts(file))
 
 
-def _texts(file: File) -> Iterator[tuple[str, str]]:
+def texts(file: File) -> Iterator[tuple[str, str]]:
     """A text a line, but a paragraph that is wrapped in mid-sentence stays whole."""
-    lines = ((place, line.strip()) for place, line in file.lines())
-    blocks = [list(block) for filled, block in groupby(lines, lambda one: bool(one[1])) if filled]
-    for block in blocks:
-        if len(blocks) > 1 and any(_runs_on(a, b) for (_, a), (_, b) in pairwise(block)):
+    has_paragraphs = len(list(islice(_blocks(file), 2))) > 1
+    for lines in _blocks(file):
+        if not has_paragraphs:
+            yield from lines
+            continue
+        block = list(lines)
+        if any(_runs_on(a, b) for (_, a), (_, b) in pairwise(block)):
             yield block[0][0], "\n".join(line for _, line in block)
         else:
             yield from block
+
+
+def _blocks(file: File) -> Iterator[Iterator[tuple[str, str]]]:
+    lines = ((place, line.strip()) for place, line in file.lines())
+    return (block for filled, block in groupby(lines, lambda one: bool(one[1])) if filled)
 
 
 def _runs_on(line: str, following: str) -> bool:
