@@ -103,7 +103,7 @@ def test_a_worker_answers_a_page_and_the_web_server_loads_no_model(app, admin, h
 
 
 def test_a_workers_error_reaches_the_page(app):
-    with pytest.raises(AssertionError, match="UserError: The worker does not have"):
+    with pytest.raises(AssertionError, match="UserError: The worker has a different version"):
         app.python("""
             from annotators.calling.asking import ask_worker
             from annotators.calling.built_in import for_a_page
