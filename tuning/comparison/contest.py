@@ -25,6 +25,7 @@ from tuning.comparison.tallies import ReplyAndSettings, curve, tally
 from tuning.comparison.texts import Texts
 from tuning.gold.document import Document
 from tuning.scoring.counts import ANNOTATIONS, Counts
+from tuning.scoring.groups import bare
 from tuning.scoring.measures import f_score
 from tuning.scoring.modes import LINKING, Matching, Mode
 from tuning.scoring.namings import Namings, with_resolved_labels
@@ -189,7 +190,9 @@ class Contest:
         spotting = tallies["spotting"]
         return Done(
             findings,
-            outlines=[Document(text_digest(one.text), article=one.article) for one in documents],
+            outlines=[
+                Document(text_digest(bare(one.text)), article=one.article) for one in documents
+            ],
             f1=[f_score(counts).tolist() for counts in tallies[main].values()],
             spotting=[_rows(one) for one in spotting.values() if len(spotting) == len(kept)],
             crossed=bool(crossed),

@@ -1,6 +1,7 @@
 """Texts that are not independent, and so are split and resampled together."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from unicodedata import category, normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +10,25 @@ from annotators.core.annotation import text_digest
 from tuning.gold.document import Document, unspaced
 
 
-def group_ids(documents: Sequence[Document]) -> NDArray[np.intp]:
-    """Equal texts and fragments of one article share a number. Numbers run from 0, without gaps."""
+class _WithoutPunctuation(dict[int, int | None]):
+    """A table for `str.translate`. Emoji and the vowel signs of Indian scripts stay."""
+
+    def __missing__(self, code: int) -> int | None:
+        # Punctuation, spaces, control characters, invisible ones, and accents used as quotes.
+        dropped = category(chr(code)).startswith(("P", "Z", "Cc", "Cf", "Sk"))
+        return self.setdefault(code, None if dropped else code)
+
+
+_WITHOUT_PUNCTUATION = _WithoutPunctuation()
+
+
+def bare(text: str) -> str:
+    """What copies with other case, spacing or punctuation share. A learner remembers them all."""
+    return normalize("NFKC", text).casefold().translate(_WITHOUT_PUNCTUATION)
+
+
+def group_ids(documents: Sequence[Document], form: Callable[[str], str] = bare) -> NDArray[np.intp]:
+    """Texts of one `form`, and fragments of one article, share a number. They run from 0."""
     leaders = list(range(len(documents)))
 
     def leader(place: int) -> int:
@@ -22,8 +40,7 @@ def group_ids(documents: Sequence[Document]) -> NDArray[np.intp]:
     texts: dict[str, int] = {}
     articles: dict[str, int] = {}
     for place, document in enumerate(documents):
-        # A copy with other line breaks is as easy to answer from memory.
-        leaders[place] = leader(texts.setdefault(text_digest(unspaced(document)), place))
+        leaders[place] = leader(texts.setdefault(text_digest(form(document.text)), place))
         if document.article:
             one, other = leader(place), leader(articles.setdefault(document.article, place))
             leaders[max(one, other)] = min(one, other)
@@ -35,7 +52,7 @@ def traces(documents: Iterable[Document]) -> set[str]:
     found = set()
     for document in documents:
         # Without spaces, no text reads as an article's line.
-        found.add(text_digest(unspaced(document)))
+        found.add(text_digest(bare(document.text)))
         if document.article:
             found.add(text_digest(f"article {document.article}"))
     return found
@@ -46,4 +63,9 @@ def traced_groups(
 ) -> NDArray[np.intp]:
     """The groups that hold a text or an article with one of the `known` traces."""
     wanted = frozenset(known)
-    return groups[[bool(wanted and wanted & traces([one])) for one in documents]]
+    return groups[[bool(wanted) and is_traced(one, wanted) for one in documents]]
+
+
+def is_traced(document: Document, known: frozenset[str]) -> bool:
+    # The first release traced a text without its spaces, but with its case and punctuation.
+    return not known.isdisjoint({*traces([document]), text_digest(unspaced(document))})

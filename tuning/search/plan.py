@@ -57,12 +57,7 @@ class SearchPlan:
         among = split.order
         if split.crossed and calls < math.inf:
             requests, texts = budget.table_shape(space, len(among), options)
-            # The folds take turns, so that even a small table has texts of each.
-            turns = np.empty(len(among), dtype=int)
-            for fold in range(-1, split.folds):
-                members = split.fold_of[among] == fold
-                turns[members] = np.arange(members.sum())
-            among = among[np.argsort(turns, kind="stable")][:texts]
+            among = split.in_turns()[:texts]
             self.table_requests = space.requests(requests, np.random.default_rng(options.seed))
             self.table_texts = among.tolist()
         tested, most = (split.order, MOST_IN_FULL_TEST) if full_test else (among, MOST_HELD_OUT)
@@ -108,7 +103,7 @@ class SearchPlan:
             return self.table_requests
         if options.preset == "paper" and self.limit < math.inf:
             affordable = budget.paper_requests(self.limit, options)
-            if affordable < self.space.request_count:
+            if affordable < self.space.calls_for(self.space.request_count):
                 return self.space.requests(affordable, np.random.default_rng(options.seed))
         return None
 

@@ -1,6 +1,6 @@
 """Which texts tune and which are held out. Labels have no say in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from annotators.core.errors import DeadEnd
 from tuning.gold.document import Document
-from tuning.scoring.groups import group_ids, traced_groups
+from tuning.scoring.groups import bare, group_ids, traced_groups
 
 Ints = NDArray[np.int64]
 
@@ -41,6 +41,14 @@ class Split(Struct, frozen=True):
         places: list[int] = among[self.fold_of[among] != fold].tolist()
         return places
 
+    def in_turns(self) -> Ints:
+        """Every text, with the folds taking turns, so that even the first few hold some of each."""
+        turns = np.empty(len(self.order), dtype=int)
+        for fold in range(-1, self.folds):
+            members = self.fold_of[self.order] == fold
+            turns[members] = np.arange(members.sum())
+        return self.order[np.argsort(turns, kind="stable")]
+
     def of_part(self, places: Sequence[int]) -> "Split":
         """For only these texts, in ascending places. Each stays on its side."""
         kept = np.array(places)
@@ -57,13 +65,17 @@ class Split(Struct, frozen=True):
 
 
 def split_texts(
-    documents: Sequence[Document], inherited: frozenset[str], seed: int, full_test: bool = False
+    documents: Sequence[Document],
+    inherited: frozenset[str],
+    seed: int,
+    full_test: bool = False,
+    form: Callable[[str], str] = bare,
 ) -> Split:
     """Raises DeadEnd where no text could be held out.
 
     A full test keeps the first fold as it is, and makes two more of the texts that tune for it.
     """
-    groups = np.unique(group_ids(documents), return_inverse=True)[1]
+    groups = group_ids(documents, form)
     sizes = np.bincount(groups)
     if len(sizes) < 2:
         raise DeadEnd(

@@ -27,6 +27,7 @@ from tuning.search.result import Calls, Generation, Progress, Result
 from tuning.search.retyping import Retyping, affordable_texts
 from tuning.search.search import Picks, Scope, SearchState
 from tuning.search.space import Space
+from tuning.search.split import split_texts
 
 SEARCHES = {"default": FrugalSearch, "paper": PaperSearch}
 # Outside the generations, progress is reported after this many calls.
@@ -50,6 +51,8 @@ class Checkpoint(Struct):
     # The user's entries as they were at the start, and what each search has learned beside them.
     type_corrections: TypeMapping = {}
     type_choices: list[TypeChoices] = []
+    # False in the first release, whose splits kept only equal texts together.
+    joins_near_copies: bool = False
 
 
 def search_and_test(
@@ -85,7 +88,11 @@ class Tuner:
         self.pool, self.options, self.on_step = pool, options, on_step
         self.plan = self.planner(problem, pool.space, options)
         self.expected_calls = estimate_calls(
-            problem.annotator.parameters, len(problem.documents), options, problem.annotator.free
+            problem.annotator.parameters,
+            len(problem.documents),
+            options,
+            problem.annotator.free,
+            problem.annotator.one_pass,
         )
         task = [
             options,
@@ -95,7 +102,7 @@ class Tuner:
         ]
         # Checkpoints from before there were goals aimed at F1, and still fit.
         encoded = json.encode(task, order="deterministic").replace(b',"goal":"f1"', b"")
-        self.saved = Checkpoint(blake2b(encoded, digest_size=8).hexdigest())
+        self.saved = Checkpoint(blake2b(encoded, digest_size=8).hexdigest(), joins_near_copies=True)
         self.saved.type_corrections = problem.type_corrections
 
     def resume(self, checkpoint: bytes) -> None:
@@ -105,6 +112,10 @@ class Tuner:
                 "The annotator's settings have changed since this run began, so the run cannot "
                 "continue. Start a new run. It will reuse the replies that are already stored."
             )
+        if not saved.joins_near_copies:
+            problem, seed, full_test = self.pool.problem, self.options.seed, self.plan.full_test
+            split = split_texts(problem.documents, problem.inherited, seed, full_test, form=str)
+            self.plan = self.planner(replace(problem, split=split), self.pool.space, self.options)
         self.saved = saved
         self.pool.restore(saved.ledger)
 

@@ -15,7 +15,7 @@ from pta_site.scripting.annotating import annotate_files
 from tuning.collection.texts import Annotated, Choices
 from tuning.collection.write import WRITERS
 from tuning.gold.document import Document
-from tuning.scoring.groups import traces
+from tuning.scoring.groups import is_traced
 from tuning.workflows.replacing import check_writable, replacing
 
 
@@ -78,7 +78,7 @@ def _reported(texts: Iterable[Annotated], shaped_by: frozenset[str]) -> Iterator
             print_note(f"{one.text.place}: {one.problem}")
         else:
             done += 1
-            seen += not shaped_by.isdisjoint(traces([Document(one.text.text)]))
+            seen += is_traced(Document(one.text.text), shaped_by)
         if monotonic() > told + SECONDS_APART:
             told = monotonic()
             print_note(f"Texts annotated so far: {done:,}.")

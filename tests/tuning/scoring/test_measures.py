@@ -28,3 +28,19 @@ def test_equal_texts_join_their_articles_into_one_group():
     texts = [("a", "1"), ("b", "2"), ("c", None), ("d", "2"), ("d", "1"), ("e", None), ("c", None)]
     documents = [Document(text, article=article) for text, article in texts]
     assert group_ids(documents).tolist() == [0, 0, 1, 0, 0, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "other", "together"),
+    [
+        ("Don't stop, Anna.", "DON’T  STOP\nANNA!", True),
+        ("``Straße'' co-op", "“STRASSE” co\u00adop", True),
+        ("Cafe\u0301", "café", True),
+        ("你好，世界。", "你好 世界", True),
+        ("Room 12", "Room 13", False),
+        ("Good 👍", "Good 👎", False),
+        ("दिल", "दाल", False),
+    ],
+)
+def test_copies_with_other_case_spacing_or_punctuation_are_one_group(text, other, together):
+    assert (len(set(group_ids([Document(text), Document(other)]))) == 1) == together

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from annotators.core.annotation import text_digest
 from annotators.core.errors import UserError
 from tests.tuning.search import toy
 from tuning.gold.document import Document, Label
@@ -99,3 +100,24 @@ def test_four_texts_give_no_verdict():
     result = search_and_test(toy.problem(4), toy.short())
     assert result.gain.verdict == "no clear difference"
     assert any("at least 5" in note for note in result.notes)
+
+
+def near_copies():
+    gold = toy.documents(100)
+    return gold + [Document(f"{one.text.upper()}.", one.labels) for one in gold]
+
+
+def test_near_copies_of_texts_that_shaped_a_recommendation_are_not_held_out():
+    gold = near_copies()
+    released = text_digest("TEXT1.")
+    split = split_texts(gold[100:], frozenset({*traces(gold[:1]), released}), seed=0)
+    assert np.flatnonzero(split.fold_of < 0).tolist() == [0, 1]
+
+
+def test_a_search_of_the_first_release_resumes_on_the_split_that_it_began_with():
+    gold, steps = near_copies(), []
+    began = toy.problem(gold, split=split_texts(gold, frozenset(), 0, form=str))
+    expected = search_and_test(began, toy.short(), on_step=lambda saved, _: steps.append(saved))
+    released = steps[1].replace(b',"joins_near_copies":true', b"")
+    assert search_and_test(toy.problem(gold), toy.short(), released) == expected
+    assert search_and_test(toy.problem(gold), toy.short()).folds != expected.folds
