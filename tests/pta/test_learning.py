@@ -138,17 +138,20 @@ def test_the_curve_rises_to_the_reported_score():
     assert curve[0]["f1"] < curve[-1]["f1"] == pytest.approx(result.recommended.held_out.f1)
 
 
-def test_a_copy_with_other_spacing_is_not_answered_from_memory():
-    class Unspaced(Memory):
+def test_a_copy_with_other_case_and_punctuation_is_not_answered_from_memory():
+    def plain(text):
+        return text.lower().strip("!\n")
+
+    class Tolerant(Memory):
         def fit(self, texts):
-            return Unspaced({one.text.strip(): [a.mention for a in one.labels] for one in texts})
+            return Tolerant({plain(one.text): [a.mention for a in one.labels] for one in texts})
 
         def annotate(self, text, request):
-            return super().annotate(text.strip(), request)
+            return super().annotate(plain(text), request)
 
     texts = documents(20, "keyword")
-    twice = texts + [replace(one, text=f"{one.text}\n") for one in texts]
-    assert pta.tune(dataset(twice), Unspaced(), **QUICK).recommended.held_out.f1 < 0.3
+    twice = texts + [replace(one, text=f"{one.text.upper()}!\n") for one in texts]
+    assert pta.tune(dataset(twice), Tolerant(), **QUICK).recommended.held_out.f1 < 0.3
 
 
 def test_a_loaded_file_is_compared_at_its_settings_on_new_texts_only(tmp_path):
@@ -304,3 +307,11 @@ def test_the_command_combines_names_and_files(files, pta):
     assert [one["name"] for one in sources] == ["RAKE", "output"]
     refused = pta("tune", files / "labels.csv", "--annotator", "rake", "--with", "rake")
     assert "Only the learner can combine" in refused.stderr
+
+
+def test_a_combination_leaves_its_default_threshold_for_any_gain(shared):
+    def path(system):
+        return shared / f"data/outputs/scored/{system}_.kore50.linked_articles.jsonl"
+
+    result = pta.tune(path("refined"), "learner", combine=[path("refined")], seed=0, **QUICK)
+    assert result.recommended.held_out.f1 > result.default.held_out.f1

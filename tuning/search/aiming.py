@@ -29,7 +29,7 @@ POINTS, CHARTED_TEXTS = 60, 600
 
 
 def aim(
-    pool: Pool, target: Target, answered: Mapping[Genes, list[int]], centre: Genes, groups: Ints
+    pool: Pool, target: Target, answered: Mapping[Genes, list[int]], groups: Ints
 ) -> tuple[Config, bool]:
     """The best settings that safely meet the target, or else those that come nearest, and which.
 
@@ -41,7 +41,9 @@ def aim(
     for request, places in answered.items():
         if len(places) < enough:
             continue
-        texts, filters = places[:MOST_TEXTS], centre
+        # Filters that are searched one at a time start from the default. From a search's best,
+        # each fold would end somewhere else, and often at a filter that was only lucky.
+        texts, filters = places[:MOST_TEXTS], space.default.filters
         for free in free_axes(space):
             lattice = Lattice(space, filters, free)
             counts = pool.count([(request, place) for place in texts], lattice.filters)

@@ -142,7 +142,8 @@ def _tuned_alone(
     texts = [document.text for document in problem.documents]
     stored = Remembered(source, dict(zip(texts, replies, strict=True)))
     stored.parameters, stored.free = tuple(p for p in source.parameters if p.rule), False
-    pool = Pool(replace(problem, annotator=stored), Space(stored.parameters))
+    problem = replace(problem, annotator=stored, maps_types=problem.matching.mode == "typed")
+    pool = Pool(problem, Space(stored.parameters))
     options = replace(tuner.plan.options, variants=("direct",))
     alone = StagedTuner(pool, options, lambda checkpoint, progress: working())
     alone.search()
@@ -150,7 +151,8 @@ def _tuned_alone(
 
 
 def _on_tuning_texts(alone: StagedTuner, number: int, judge: Fitness) -> float:
-    config = alone.saved.choices[number].recommended
+    choice = alone.saved.choices[number]
     places = alone.plan.learning_texts(number)[:MOST_TO_CHOOSE_ON]
-    alone.pool.buy((config.request, place) for place in places)
-    return float(judge(tally(alone.pool.score([config], places)[0], 1).mean(axis=0)))
+    alone.pool.buy((choice.recommended.request, place) for place in places)
+    counts = alone.pool.score_with(choice.type_mapping, [choice.recommended], places)[0]
+    return float(judge(tally(counts, 1).mean(axis=0)))

@@ -44,6 +44,8 @@ class Scope(Struct, frozen=True):
     variants: tuple[str, ...]
     # The variant whose fitness picks the recommendation.
     judge: str
+    # The level at which its tuning texts speak against the default.
+    level: float = DEFAULT_LEVEL
 
 
 class SearchState(Struct):
@@ -165,11 +167,11 @@ class Search(ABC):
         bests = {name: population.best for name, population in self.state.populations.items()}
         groups, default, safe = self.scope.groups, self.space.default, False
         if answered and (target := target_of(self.goal)):
-            bests[winner], safe = aim(self.pool, target, answered, bests[winner].filters, groups)
+            bests[winner], safe = aim(self.pool, target, answered, groups)
             # A target has its own margin, and the default is among the settings aimed with.
             clear, too_close = bests[winner] != default, False
         else:
-            clear = significant(gains, groups[texts], DEFAULT_LEVEL)
+            clear = significant(gains, groups[texts], self.scope.level)
             too_close = not clear and bool(gains.sum() > 1e-9)
         chosen = bests[winner] if clear else default
         seen = answered.get(chosen.request, [])

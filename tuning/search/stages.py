@@ -17,6 +17,9 @@ from tuning.search.search import Scope
 from tuning.search.space import Space
 from tuning.search.tune import OnStep, Tuner
 
+# At this level, a one-sided test passes whenever the mean gain is above zero.
+ANY_GAIN = 0.5
+
 
 class LearningPlan(SearchPlan):
     """Replies depend on the labels, so folds share none, and each gets its part of the calls."""
@@ -35,7 +38,10 @@ class LearningPlan(SearchPlan):
         self.limit = max(1, (calls - self.held_out_calls) / self.searches)
 
     def scope(self, number: int) -> Scope:
-        return replace(super().scope(number), finalists=self._finalists)
+        scope = replace(super().scope(number), finalists=self._finalists)
+        # The learner's default threshold can do worse than the annotators that it combines do
+        # untouched, so any gain is enough to leave it.
+        return replace(scope, level=ANY_GAIN) if self.problem.annotator.sources else scope
 
     def learning_texts(self, number: int) -> list[int]:
         """The texts that a search's annotator is fitted on."""

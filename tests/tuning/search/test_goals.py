@@ -1,15 +1,17 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from annotators.core.annotation import Annotation
 from annotators.core.errors import UserError
+from annotators.core.parameters import steps, top_n
 from tests.tuning.search import toy
 from tuning.gold.document import Document
 from tuning.reports.wording import verdict
 from tuning.search.aiming import aim
 from tuning.search.decision import Current, decide_on_target
 from tuning.search.goal import Target
-from tuning.search.options import Options
+from tuning.search.options import Genetics, Options
 from tuning.search.plan import with_goal
 from tuning.search.pool import Pool
 from tuning.search.space import Space
@@ -121,5 +123,21 @@ def test_request_values_that_were_lucky_on_a_few_texts_do_not_win_a_target():
     problem = toy.problem(100, [toy.DEPTH], fetch)
     pool, answered = Pool(problem, Space([toy.DEPTH])), {(0,): [*range(100)], (1,): [0, 1, 2]}
     pool.buy((request, place) for request, places in answered.items() for place in places)
-    config, _ = aim(pool, Target("precision", 0.7), answered, (), np.arange(100))
+    config, _ = aim(pool, Target("precision", 0.7), answered, np.arange(100))
     assert config.request == (0,)
+
+
+def test_filters_that_are_searched_one_at_a_time_do_not_depend_on_where_the_search_ended():
+    def fetch(calls):
+        return [
+            [replace(one, scores=one.scores | {"rank": rank}) for rank, one in enumerate(found, 1)]
+            for found in (toy.reply(call.text) for call in calls)
+        ]
+
+    def chosen(start):
+        options = toy.short(goal="precision:0.99", start=start, genetics=Genetics(2, 2, 0))
+        result = search_and_test(toy.problem(40, filters, fetch), options)
+        return [fold.recommended for fold in result.folds]
+
+    filters = [replace(toy.THRESHOLD, values=steps(0.0, 1, 0.01)), top_n(20)]
+    assert all(one["top_n"] == 20 for one in chosen({"threshold": 0.0, "top_n": 1}))
