@@ -5,17 +5,19 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
-from msgspec.structs import replace
 
 from annotators.calling import sending
 from annotators.core import faults
 from annotators.core.errors import UserError
 from annotators.endpoints import managing
-from annotators.models import Usage
+from annotators.models import Endpoint, Usage
 from tests.annotators.gold import gold_lines
 from tests.services.loopback import HANG, KEY, PASSING, endpoint_for, serve
+from tests.texts import letters
+from tuning.actions.library import save_corpus
 from tuning.actions.runs import launch
 from tuning.actions.uploads import import_files
+from tuning.gold.document import Reading
 from tuning.models.job import Job
 from tuning.queueing.claim import Claim
 from tuning.queueing.queue import resume
@@ -61,10 +63,21 @@ def test_a_wrong_key_stops_one_annotator_until_it_is_mended(transactional_db, se
     assert "cannot be called in the scope" in stopped.job.message
     managing.save_endpoint(wrong, {}, "ada", KEY)
     work()
-    # It sat out the round in which services may be stopped early.
+    # It makes up for the round in which services may be stopped early.
     mended = tunings.all()[0].result
-    assert mended.screened.texts == 0
-    assert replace(mended, screened=other.result.screened) == other.result
+    assert mended.screened.texts == 20
+    assert mended == other.result
+
+
+def test_a_service_that_is_tuned_and_combined_has_one_budget(server, owner, work):
+    service = endpoint_for(server, concurrency=4)
+    gold = save_corpus(owner, Reading("PTA", letters(150)), name="Letters")
+    chosen = [service, Endpoint.objects.get(name="learner")]
+    options = Options(budget=100, variants=("direct",))
+    run = launch(owner, gold, "", chosen, options, combined=[service])
+    work()
+    assert run.tunings.last().result.learning.texts == 50
+    assert 50 < len(server.requests) <= 100
 
 
 def test_a_run_that_is_held_up_says_why(server, tune, monkeypatch):

@@ -8,8 +8,8 @@ from annotators.calling.wikipedia_access import online
 from annotators.core.annotator import Annotator
 from annotators.core.errors import DeadEnd
 from annotators.core.fitted import Fitted
+from annotators.core.set_up import SetUp
 from annotators.core.version import __version__
-from annotators.models import Endpoint
 from tuning.actions import best, recommending
 from tuning.actions.reviews import store_review
 from tuning.actions.sources import answering, answering_sources, learner_with
@@ -19,7 +19,10 @@ from tuning.models.run import Screening, Tuning
 from tuning.queueing.claim import Claim
 from tuning.queueing.meter import Meter
 from tuning.reports.wording import found_name
+from tuning.search.options import Options
 from tuning.search.result import Progress
+from tuning.search.screened import Screened
+from tuning.workflows.allowances import for_combining, for_tuning
 from tuning.workflows.tune import Tuned, tune
 
 
@@ -72,14 +75,25 @@ class TuningJob:
 
     def _screening(self, annotators: Iterable[Annotator]) -> Screening:
         """Only a job that pays for calls waits for it."""
-        paying = any(not one.free for one in annotators)
-        return screening_of(self.tuning, self.gold, self.meter) if paying else {}
+        called = [_key(one) for one in annotators if not one.free]
+        return screening_of(self.tuning, self.gold, self.meter, called) if called else {}
 
     def _helpful(self, sources: dict[str, Annotator]) -> dict[str, Annotator]:
         hopeless = [key for key, one in self._screening(sources.values()).items() if one.hopeless]
-        dropped = Endpoint.objects.filter(name__in=hopeless).values_list("pk", flat=True)
-        kept = [one.name for one in self.tuning.sources if one.endpoint not in dropped]
-        return {name: sources[name] for name in kept}
+        return {name: one for name, one in sources.items() if _key(one) not in hopeless}
+
+    def _allowed(self, screened: Screened | None) -> Options:
+        """The run's options, with this job's part of the budget."""
+        tunings = list(self.run.tunings.values_list("endpoint", "endpoint__name", "sources"))
+        tuned = {name for _, name, _ in tunings}
+        combined = {one.endpoint for _, _, sources in tunings for one in sources}
+        annotator, texts = self.annotator, len(self.gold.documents)
+        options = replace(self.run.options, start=self.tuning.start)
+        options = for_tuning(
+            options, annotator, texts, screened, self.tuning.endpoint_id in combined
+        )
+        also_tuned = [one for one in annotator.sources.values() if _key(one) in tuned]
+        return for_combining(options, also_tuned, texts)
 
     def tune(self) -> Tuned:
         tuning = self.tuning
@@ -90,16 +104,16 @@ class TuningJob:
             tuning.rival = recommending.saved(tuning)
             with self.claim.writing():
                 self.row.update(rival=tuning.rival)
-        key = tuning.endpoint.choice_key if tuning.endpoint else ""
+        screened = self._screening([self.annotator]).get(_key(self.annotator))
         return tune(
             self.gold,
             self.annotator,
             self.run.matching,
-            replace(self.run.options, start=tuning.start),
+            self._allowed(screened),
             online,
             inherited=tuning.inherited,
             current=tuning.rival,
-            screened=self._screening([self.annotator]).get(key),
+            screened=screened,
             type_corrections=corrections_for(self.run.gold, recommending.current_for(tuning)),
             checkpoint=checkpoint,
             on_step=self._save,
@@ -122,3 +136,7 @@ class TuningJob:
                 parameters=self.annotator.parameters,
                 annotator_version=self.annotator.version,
             )
+
+
+def _key(annotator: Annotator) -> str:
+    return annotator.endpoint_name if isinstance(annotator, SetUp) else ""

@@ -7,7 +7,7 @@ FINAL = -1
 
 
 class Screened(Struct, frozen=True):
-    # How many texts it was sent in that round.
+    # How many texts it was sent in that round, or may still be when a late annotator joins.
     texts: int
     # The searches on whose tuning texts it fell clearly behind another annotator.
     behind_in: list[int]

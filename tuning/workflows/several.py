@@ -11,6 +11,7 @@ from tuning.gold.dataset import Dataset
 from tuning.scoring.modes import Matching
 from tuning.search.options import Options
 from tuning.search.result import Progress
+from tuning.workflows.allowances import for_combining, for_tuning
 from tuning.workflows.best import Answer, choose
 from tuning.workflows.screening import screen
 from tuning.workflows.suiting import combines_freely
@@ -37,10 +38,19 @@ def tune_several(
     """The annotators go by the names that a learner among them knows its sources by."""
     # All share one split, so that none is chosen on a text that another is tested on.
     inherited = frozenset().union(*(one.learned_from for one in annotators.values()))
-    screened = {} if in_full else screen(gold, annotators, matching, options, online, inherited)
+    screened = {}
+    if len(annotators) > 1 and not in_full:
+        corrections = dict.fromkeys(annotators, type_corrections or {})
+        screened = screen(
+            gold, annotators, matching, options, online, inherited, type_corrections=corrections
+        )
     hopeless = {name for name, one in screened.items() if one.hopeless}
-    tuned = {}
-    for done, (name, annotator) in enumerate(annotators.items()):
+    entrants = {name: _with_sources(one, annotators, hopeless) for name, one in annotators.items()}
+    combined = {name for one in entrants.values() for name in one.sources}
+    tuned, texts = {}, len(gold.documents)
+    for done, (name, annotator) in enumerate(entrants.items()):
+        allowed = for_tuning(options, annotator, texts, screened.get(name), name in combined)
+        also_tuned = [one for key, one in annotator.sources.items() if key in entrants]
 
         def report(_: bytes, now: Progress, name: str = name, done: int = done) -> None:
             phase = f"{name}: {now.phase}" if len(annotators) > 1 else now.phase
@@ -48,9 +58,9 @@ def tune_several(
 
         tuned[name] = tune(
             gold,
-            _with_sources(annotator, annotators, hopeless),
+            annotator,
             matching,
-            options,
+            for_combining(allowed, also_tuned, texts),
             online,
             inherited=inherited,
             screened=screened.get(name),

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from annotators.core.annotation import Annotation
 from annotators.core.directory import offline
-from annotators.core.errors import Paused
+from annotators.core.errors import Paused, UserError
+from annotators.local.learning_annotator import LearningAnnotator
 from tests.tuning.search import toy
 from tuning.gold.dataset import Dataset
 from tuning.gold.document import Label, Reading
@@ -68,17 +69,44 @@ def test_a_free_annotator_is_a_rival_but_is_never_stopped():
     assert [one.result.stopped_early for one in tuned.values()] == [False, True, False]
 
 
-def test_one_that_cannot_answer_holds_up_no_other():
+def test_one_that_cannot_answer_holds_up_no_other_and_has_its_round_later():
     def refuse(calls):
         raise Paused("The quota is spent.")
 
-    entered = {
-        "dead": toy.Toy((), refuse),
-        "poor": system("poor", 0.1),
-        "good": system("good", 0.9),
-    }
-    screened = screen(dataset(toy.documents(200)), entered, toy.MATCHING, toy.short(), offline)
-    assert [name for name, one in screened.items() if one.stopped] == ["poor"]
+    def held(late, **more):
+        entered = {"late": late, "poor": poor, "good": good}
+        return screen(gold, entered, toy.MATCHING, toy.short(), offline, **more)
+
+    gold, poor, good = dataset(toy.documents(300)), system("poor", 0.1), system("good", 0.9)
+    with pytest.raises(Paused):
+        held(toy.Toy((), refuse))
+    first = held(toy.Toy((), refuse), optional=["late"])
+    assert {name: one.stopped for name, one in first.items()} == {"poor": True, "good": False}
+    later = held(system("late", 0.75), earlier=first)
+    assert {name: one.stopped for name, one in later.items()} == {"late": True}
+    assert len(poor.asked) == first["poor"].texts < len(good.asked) <= first["good"].texts
+
+
+def test_one_that_finds_little_but_is_right_is_kept_for_a_combination():
+    def rarely(calls):
+        return [[Annotation(entity="Right 0")] * call.text.endswith("0") for call in calls]
+
+    entered = {"exact": toy.Toy((), rarely), "good": system("good", 0.9)}
+    found = screen(dataset(toy.documents(100)), entered, toy.MATCHING, toy.short(), offline)
+    assert (found["exact"].stopped, found["exact"].hopeless) == (True, False)
+
+
+def test_the_first_round_and_the_tuning_and_the_learner_share_one_budget():
+    def tuned(budget):
+        entered = {"a": a, "b": b, "learner": LearningAnnotator({"a": a})}
+        options = toy.short(variants=("direct",), budget=budget)
+        return tune_several(dataset(toy.documents(150)), entered, toy.MATCHING, options, offline)
+
+    a, b = (toy.Toy(toy.PARAMETERS, toy.Service()) for _ in "ab")
+    assert tuned(100).tuned["learner"].result.learning.texts == 50
+    assert all(80 < len(one.answer.asked) <= 100 for one in (a, b))
+    with pytest.raises(UserError, match="at least 40 calls"):
+        tuned(30)
 
 
 def test_held_out_labels_have_no_say_in_the_choice_of_annotator():

@@ -1,5 +1,6 @@
 """The new-run page, and the home page's one click."""
 
+from math import inf
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
@@ -123,12 +124,13 @@ def _efforts(form: RunForm, endpoints: list[Endpoint], texts: int) -> list[Effor
             options = Options(preset=options.preset, budget=options.budget)
         costs = []
         for one, parameters, left in facts:
-            calls = (one in endpoints) * estimate_calls(parameters, texts, options, one.built_in)
+            calls = (one in endpoints) * estimate_calls(
+                parameters, texts, options, one.built_in, one.pretrained
+            )
             if one in combined:
-                calls += texts if one.built_in else int(min(texts, total_calls(options)))
+                calls = int(min(calls + texts, inf if one.built_in else total_calls(options)))
             costs.append(cost(one, calls, left))
         slowest = max(costs, key=lambda one: (one.days, one.seconds), default=None)
-        # A service that is both tuned and combined is called for each of the two.
         calls = max([options.budget or 0, *(one.calls for one in costs)])
         efforts.append(Effort(name, title, calls, slowest.time if slowest else ""))
     return efforts
