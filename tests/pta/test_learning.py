@@ -242,7 +242,7 @@ def test_the_verdict_names_no_single_annotator_for_a_score_that_is_not_its_own(l
         return " ".join(reasons("Learner", replace(result, learning=learning)))
 
     assert "annotator, a, scores" in said(first.f1)
-    assert "differed between repeats" in said(first.f1 - 0.05)
+    assert "was not always the same one" in said(first.f1 - 0.05)
 
 
 def test_one_that_got_nothing_right_is_not_advised():
