@@ -30,6 +30,20 @@ document.addEventListener("input", showSliders);
 document.addEventListener("htmx:load", showSliders);
 showSliders();
 
+// On a phone, each row of a table that is too wide becomes a block in which every value is named.
+function fitTables() {
+  const phone = matchMedia("screen and (max-width: 34rem)").matches;
+  for (const table of document.querySelectorAll(".scroll > table:has(thead):not(.mapping)")) {
+    table.classList.remove("blocks");
+    if (!phone || table.parentElement.scrollWidth <= table.parentElement.clientWidth) continue;
+    const names = table.tHead.rows[0].cells;
+    for (const cell of table.querySelectorAll("td")) cell.dataset.label = names[cell.cellIndex].textContent;
+    table.classList.add("blocks");
+  }
+}
+for (const change of ["resize", "toggle", "htmx:afterSettle"]) addEventListener(change, fitTables, true);
+fitTables();
+
 for (const link of document.querySelectorAll(".top nav a, .tabs a")) {
   const here = link.pathname === "/" ? location.pathname === "/" : location.pathname.startsWith(link.pathname);
   if (here) link.setAttribute("aria-current", "page");

@@ -68,7 +68,7 @@ def refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResp
 
 @api.get("/annotators", response=list[schemas.Annotator])
 def list_annotators(request: UserRequest) -> list[Json]:
-    """Those that you may tune, your recorded outputs included."""
+    """Lists the annotators that you may tune, including your recorded outputs."""
     return [{"name": one.choice_key, "title": str(one)} for one in choices(request.user)]
 
 
@@ -157,7 +157,7 @@ def read_run(request: UserRequest, run_id: int) -> Json:
 
 @api.get("/recommendations", response=list[schemas.Recommendation])
 def list_recommendations(request: UserRequest, domain: str = "") -> list[Json]:
-    """The current one for each annotator, in one domain or in all."""
+    """Lists the current recommendation for each annotator, in one domain or in all."""
     current = Recommendation.objects.filter(owner=request.user, current=True)
     if domain:
         current = current.filter(domain=recommending.usual_spelling(request.user, _plain(domain)))
@@ -167,7 +167,7 @@ def list_recommendations(request: UserRequest, domain: str = "") -> list[Json]:
 
 @api.get("/recommendation", response={200: schemas.Recommendation, 404: schemas.Message})
 def read_recommendation(request: UserRequest, domain: str, annotator: str = "") -> Json:
-    """A domain's current settings for one annotator, or without one for its best annotator."""
+    """A domain's current settings for one annotator. By default that is the domain's best."""
     if not annotator:
         spelled = recommending.usual_spelling(request.user, _plain(domain))
         if best := current_best(request.user, spelled):
@@ -187,7 +187,7 @@ def _choices(about: schemas.Upload) -> Choices:
     if about.columns:
         chosen["columns"] = Columns.parse(about.columns, header=not about.no_header)
     elif about.no_header:
-        raise UserError("no_header needs columns.")
+        raise UserError("You can use no_header only together with columns.")
     return chosen
 
 

@@ -28,8 +28,12 @@ class Upload(_Choices):  # type: ignore[misc]
     name: str = Field("", max_length=200, description="By default, the first file's name.")
     domain: str = Field("", max_length=100)
     kind: Literal["gold", "output"] = "gold"
-    columns: str = Field("", description="What a spreadsheet's columns hold: text,-,entity.")
-    no_header: bool = Field(False, description="With columns: the first row is data.")
+    columns: str = Field(
+        "", description="What each column of a spreadsheet contains, such as text,-,entity."
+    )
+    no_header: bool = Field(
+        False, description="Use it with `columns` if the first row is data, not column names."
+    )
 
 
 class Gold(Schema):
@@ -51,7 +55,7 @@ class Problem(Schema):
 class CheckedGold(Gold):
     read_as: dict[str, list[str]] = Field(description="The value of each choice that was used.")
     problem_count: int
-    problems: list[Problem] = Field(description="The first hundred.")
+    problems: list[Problem] = Field(description="The first hundred problems.")
 
 
 class Reading(Schema):
@@ -78,19 +82,23 @@ Genetics: Any = create_model("Genetics", __base__=_Strict, **_GENETICS)
 class NewRun(_Strict):
     gold: int
     annotators: list[str] | None = Field(
-        None, examples=[["wiki-linker"]], description="By default, the free ones that suit."
+        None,
+        examples=[["wiki-linker"]],
+        description="By default, the free annotators that suit the gold standard.",
     )
     combine: list[str] = Field(
         [],
         description="For the learner to combine, which adds it to the run. "
         "By default, it combines the run's other free annotators.",
     )
-    in_full: bool = Field(False, description="Keep paying for those that have fallen behind.")
-    domain: str = Field("", max_length=100, description="By default, the gold standard's.")
+    in_full: bool = Field(
+        False, description="Tune every annotator in full, even one that falls behind."
+    )
+    domain: str = Field("", max_length=100, description="By default, the gold standard's domain.")
     preset: Preset = USUAL.preset
     budget: int | None = Field(None, description="The most calls for each annotator.")
     variants: list[str] | None = Field(
-        None, description="By default all six, or the paper's five in its preset."
+        None, description="By default all six variants. The preset `paper` uses the paper's five."
     )
     seed: int = USUAL.seed
     beta: float = USUAL.beta
@@ -101,8 +109,8 @@ class NewRun(_Strict):
     genetics: Genetics = Genetics()
     goal: str | None = Field(
         None,
-        description="f1, micro-f1, or a least share such as precision:0.9 or recall:0.9. "
-        "By default, the F1 that suits the gold standard.",
+        description="f1, micro-f1, or a minimum such as precision:0.9 or recall:0.9. By default, "
+        "the F1 that suits the gold standard.",
     )
     match: Mode | None = None
     whole_words: bool = False
@@ -123,8 +131,10 @@ class Run(Schema):
     id: int
     domain: str
     page: str
-    active: bool = Field(description="Whether any of its work is still to come by itself.")
-    answer: dict[str, Any] | None = Field(description="The best of those that have finished.")
+    active: bool = Field(description="True while any of its work is running or waiting to run.")
+    answer: dict[str, Any] | None = Field(
+        description="The best of the annotators that have finished."
+    )
     tunings: list[Tuning]
 
 

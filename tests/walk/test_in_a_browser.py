@@ -10,6 +10,9 @@ PHONE = {"width": 360, "height": 740}
 EMPTY_FOR_THE_ADMIN = {"home", "corpus-list", "recommendations", "comparison-list"}
 UNFOLD = "document.querySelectorAll('details').forEach(part => part.open = true)"
 DRAWN = "[...document.querySelectorAll('.plot')].every(plot => plot.querySelector('.main-svg'))"
+# A spreadsheet's first rows keep their columns, because each has a choice above it.
+CUT_OFF = """[...document.querySelectorAll('.scroll:not(:has(.mapping))')]
+  .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.ariaLabel)"""
 IS_DARK = "matchMedia('(prefers-color-scheme: dark)').matches"
 AXE = """async (only) => {
   const options = { resultTypes: ["violations"], preload: false, ...only };
@@ -60,6 +63,7 @@ def _faults_of(page):
     wait_for(lambda: page.evaluate(DRAWN), what="the charts")
     if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
         yield f"it is {width} pixels wide"
+    yield from (f"the table “{name}” is cut off" for name in page.evaluate(CUT_OFF))
     # Charts are drawn again at each change of colours, so a page keeps those that it found.
     schemes = ["dark", "light"] if page.evaluate(IS_DARK) else ["light", "dark"]
     for scheme, rules in zip(schemes, [{}, COLOURS], strict=True):

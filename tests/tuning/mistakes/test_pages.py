@@ -28,7 +28,8 @@ def words(response):
 def test_it_leads_with_what_tuning_gained_and_lost(as_owner, review):
     response = as_owner.get(review.get_absolute_url())
 
-    assert "Recommended gains 1 label and loses 1. It drops 4 unmatched" in words(response)
+    assert "Recommended finds 1 label that Default misses, and misses 1" in words(response)
+    assert "It avoids 4 unmatched annotations" in words(response)
     listed = {
         listing.wording.name: [(entry.mention, entry.times) for entry in listing.entries]
         for listing in response.context["changes"]

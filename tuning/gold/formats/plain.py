@@ -59,7 +59,9 @@ def linked_text(place: str, source: str, name: str | None, batch: Batch) -> Entr
         end += len(mention) + len(parts[-1])
     text = "".join(parts)
     if "[[" in text:
-        raise refusal(place, "a link that opens with [[ is not closed with ]], or holds another")
+        raise refusal(
+            place, "a link that opens with [[ is not closed with ]], or contains another link"
+        )
     return Entry(place, Document(text, tuple(labels), name))
 
 

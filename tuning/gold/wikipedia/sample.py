@@ -12,8 +12,8 @@ from tuning.gold.document import Document, Reading
 from tuning.gold.wikipedia.fragments import credit, cut, pick
 
 CREDIT = (
-    f"{credit('en')} Cut from 106 articles of 2016 by the recipe of wiki-annot30 (Ferragina and "
-    "Scaiella); it is not that data set."
+    f"{credit('en')} The texts come from 106 articles of 2016. They were made in the same way as "
+    "wiki-annot30 (Ferragina and Scaiella), but are not that data set."
 )
 
 

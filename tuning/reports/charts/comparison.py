@@ -59,7 +59,7 @@ def interval_chart(findings: Findings, ranking: Ranking, title: str) -> Chart:
         title=title,
         hint="The true score very likely lies within its bar (a 95% interval). Scores that share "
         "a letter are not clearly different.",
-        x_title="F1, mean per text",
+        x_title="F1, average per text",
         y_title="",
         traces=traces,
         header=["Annotator", "F1", "Low", "High", "Groups"],
@@ -153,11 +153,11 @@ def rank_chart(findings: Findings, step: StepName) -> Chart:
     ]
     across, up = (max(2, *values) for values in zip(*ranks.values(), strict=True))
     return Chart(
-        title=f"{STEPS[step]}: mean ranks",
+        title=f"{STEPS[step]}: average ranks",
         hint="Up and to the right is better. Stars are tuned settings, and diamonds are saved "
         "settings.",
-        x_title="Mean rank for precision",
-        y_title="Mean rank for recall",
+        x_title="Average rank for precision",
+        y_title="Average rank for recall",
         traces=traces,
         header=["Annotator", "Precision", "Recall"],
         rows=[(name, *point) for name, point in ranks.items()],

@@ -124,7 +124,7 @@ def rank_tables(findings: Findings) -> list[Table]:
     return [
         Table(
             f"ranks-{step}",
-            f"{STEPS[step]}: mean rank over the gold standards",
+            f"{STEPS[step]}: average rank over the gold standards",
             "On each gold standard, rank 1 goes to the best annotator and to those that are not "
             "clearly worse. The others are ranked in the same way. A lower rank is better.",
             ["Annotator", "Rank for precision", "Rank for recall"],
@@ -179,7 +179,7 @@ def descriptive_tables(findings: Findings) -> list[Table]:
             "annotations",
             "Annotations given",
             f"On the scored texts, counted as the match mode “{findings.mode}” counts them.",
-            ["Annotator", "Task", *(gold.name for gold in golds), "Mean"],
+            ["Annotator", "Task", *(gold.name for gold in golds), "Average"],
             counts,
         ),
     ]
@@ -197,14 +197,17 @@ def _step_tables(gold: GoldFindings, number: int, name: StepName) -> list[Table]
             "entity. If an annotator found no correct phrase in a text, that text is left out of "
             "its score."
         )
-        columns = {"Mean per text": step.macro["accuracy"], "All mentions": step.micro["accuracy"]}
+        columns = {
+            "Average per text": step.macro["accuracy"],
+            "All mentions": step.micro["accuracy"],
+        }
         return [_ranked(key, title, f"{hint} {LETTERS}", columns)]
     hint = f"An annotation is right when {MODES[step.mode]}. {LETTERS}"
     macro = {label: step.macro[measure] for measure, label in MEASURES.items()}
     precise, complete = ({p.name: p for p in step.micro[m]} for m in ("precision", "recall"))
     f1 = {one: _harmonic_mean(precise[one], complete[one]) for one in precise}
     return [
-        _ranked(f"{key}-macro", f"{title}, mean per text (macro)", hint, macro),
+        _ranked(f"{key}-macro", f"{title}, average per text (macro)", hint, macro),
         Table(
             f"{key}-micro",
             f"{title}, over all mentions (micro)",

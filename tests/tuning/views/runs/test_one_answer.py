@@ -66,7 +66,7 @@ def test_new_texts_can_show_that_the_default_is_better(as_owner, run, output, wo
     lenient = save_corpus(run.owner, Reading("PTA", unseen), name="Others")
     page, _, _ = pages(as_owner, tuned(run.owner, lenient, output, work))
     assert "Go back to the default settings." in page
-    assert "your earlier settings score F1 0.667 and the default 1.000" in page
+    assert "your earlier settings score F1 0.667 and the default settings score 1.000" in page
     assert Recommendation.objects.get(current=True).is_default
 
 
