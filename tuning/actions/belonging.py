@@ -33,7 +33,7 @@ def held_by(corpora: Sequence[Corpus]) -> list[Held]:
 
 
 def golds_of(output: Corpus, golds: Sequence[Corpus]) -> list[Corpus]:
-    """Those whose texts the output holds, the most alike first."""
+    """The gold standards whose texts the output contains, with the best match first."""
     return golds_by_output([output], golds)[output]
 
 

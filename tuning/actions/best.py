@@ -23,7 +23,7 @@ def current_in(owner_id: int, domain: str) -> Iterable[Recommendation]:
 
 
 def best_among(current: Iterable[Recommendation]) -> Recommendation | None:
-    """Where none is marked, as after the best was deleted, the one with the highest score."""
+    """The entry that is marked best. If none is marked, the one with the highest score."""
     return max(current, key=lambda one: (one.best, one.gain.recommended), default=None)
 
 
@@ -36,13 +36,14 @@ def make_best(entry: Recommendation) -> None:
 
 
 def answer_of(run: Run, tunings: Iterable[Tuning]) -> Answer | None:
-    """Over those that have finished. Its keys are the tunings' numbers."""
+    """The answer over the finished tunings. Its keys are the tunings' ids."""
     results = {str(one.pk): one.result for one in tunings if one.result}
     return choose(results, run.options.beta)
 
 
 def reconsider(run: Run) -> None:
-    """After a tuning has finished. The domain's best gives way only to one that has met it."""
+    """Called when a tuning has finished. The domain's best is replaced only by an annotator that
+    has been compared with it."""
     finished = [one for one in run.tunings.defer("inherited", "progress") if one.result]
     holder = current_best(run.owner, run.domain)
     met = [one.result for one in finished if holder and one.annotator == holder.annotator]
@@ -59,7 +60,7 @@ def reconsider(run: Run) -> None:
 
 
 def _tested_fairly(result: Result) -> bool:
-    """Not with a handful of texts, nor where the current settings stayed without a test."""
+    """False if there were very few test texts, or the current settings were kept untested."""
     current = result.current
     untested = current is not None and not (current.recommended or current.default)
     stayed = untested and result.decision.action == "keep current"

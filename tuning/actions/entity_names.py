@@ -1,4 +1,4 @@
-"""Names for the entities that are given by an id. No page waits for Wikipedia to tell one."""
+"""Names for entities that are given by an id. Pages never wait for Wikipedia to get one."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -25,7 +25,7 @@ def remember_names(gold: Corpus, documents: Iterable[Document]) -> None:
 
 
 def look_up(entities: Iterable[str | None], language: str, on_step: Callable[[], None]) -> None:
-    """Has the titles of the first Wikidata ids stored, if PTA may ask. A page can do without."""
+    """Stores the titles of the first Wikidata ids, if PTA may ask. Pages also work without them."""
     items = list(_items(entities, language))[:MOST_LOOKED_UP]
     if items and (directory := online(language)):
         with suppress(UserError):
@@ -35,7 +35,7 @@ def look_up(entities: Iterable[str | None], language: str, on_step: Callable[[],
 
 
 def names_of(entities: Iterable[str | None], gold: Corpus) -> dict[str, str]:
-    """By their spellings: as the vocabulary, the labels, a look-up or an index names them."""
+    """The names by id, from the vocabulary, the labels, a stored look-up or an index."""
     language = gold.language
     keys = {entity: entity_key(entity, language) for entity in entities if entity}
     known: dict[str, str] = {}

@@ -28,7 +28,7 @@ class OutOfTime(Exception):
 
 
 class Deadline:
-    """A request's hold on an upload. It offers what a worker's claim does."""
+    """Used instead of a worker's claim when an upload is read within a request."""
 
     def __init__(self, seconds: float) -> None:
         self._end = monotonic() + seconds
@@ -80,7 +80,7 @@ def import_upload(upload: Upload, hold: Claim | Deadline) -> None:
 
 
 def drop_preview(upload: Upload) -> None:
-    """Removes what an earlier reading left, whole or not."""
+    """Removes the corpus that an earlier reading left, even an incomplete one."""
     row = Upload.objects.filter(pk=upload.pk)
     earlier = list(row.select_for_update().values_list("corpus", flat=True))
     row.update(corpus=None, complete=False, error="", question="")
@@ -111,7 +111,7 @@ def _read(upload: Upload, hold: Claim | Deadline) -> Reading:
 
 def _describe(upload: Upload, reading: Reading) -> Corpus:
     if upload.kind == Corpus.Kind.OUTPUT and "language" not in reading.read_as:
-        # Each gold standard that it is scored against will tell.
+        # It will take the language of each gold standard that it is scored against.
         reading = replace(reading, language="")
     corpus = library.describe(
         upload.owner, reading, kind=upload.kind, name=upload.name, domain=upload.domain

@@ -49,7 +49,7 @@ def sample_corpus(owner: User) -> Corpus:
 def save_corpus(
     owner: User, reading: Reading, report: Report = lambda _: None, **fields: Any
 ) -> Corpus:
-    """All of a reading, or none of it. `fields` are those of `Corpus`, the name at least."""
+    """Saves the whole reading or nothing. `fields` are those of `Corpus`, and include the name."""
     corpus = describe(owner, reading, **fields)
     corpus.save()
     try:
@@ -63,7 +63,7 @@ def save_corpus(
 
 
 def describe(owner: User, reading: Reading, **fields: Any) -> Corpus:
-    """An unsaved corpus, with all that pages tell of a reading without opening its texts."""
+    """An unsaved corpus with the summary that pages show without loading its texts."""
     found = profile_of(reading)
     fields.setdefault("task", found.task)
     return Corpus(
@@ -97,7 +97,7 @@ def write_contents(corpus: Corpus, reading: Reading, report: Report) -> None:
 
 
 def with_absent_texts(output: Corpus, empty: bool) -> Corpus:
-    """Its next version, in which the user has said what it means that a text has no row."""
+    """A new version of the output that records how to treat the texts that have no row."""
     reading = output.reading()
     documents = [replace(d, others_empty="chosen" if empty else None) for d in reading.documents]
     problems = [row.problem for row in output.problems.all()]

@@ -23,7 +23,7 @@ LONGEST_DOMAIN = 100
 
 
 def usual_spelling(owner: User, domain: str) -> str:
-    """So that "news" and "News " are one domain."""
+    """The spelling that the user already has, so that "news" and "News " are one domain."""
     domain = " ".join(domain.split())[:LONGEST_DOMAIN]
     used = Run.objects.filter(owner=owner).order_by().values_list("domain", flat=True)
     saved = Recommendation.objects.filter(owner=owner).order_by().values_list("domain", flat=True)
@@ -168,7 +168,7 @@ def correct_types(entry: Recommendation, corrections: TypeMapping) -> Recommenda
 
 
 def _take_turns(owner_id: int) -> None:
-    """For two runs that end together. It holds until the transaction ends."""
+    """Locks until the transaction ends, in case two runs finish at the same time."""
     User.objects.select_for_update(no_key=True).get(pk=owner_id)
 
 

@@ -1,4 +1,4 @@
-"""Lays out a run's tunings without a call, so that what is bound to fail is refused at once."""
+"""Plans a run's tunings without any call, so that a run that must fail is refused at once."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -21,7 +21,7 @@ from tuning.search.split import split_texts
 
 # Places of texts, or None for all of them.
 Sample = list[int] | None
-# What goes well on so many texts goes well on all, and a page has no time to read more.
+# If the checks pass on this many texts, they pass on all. Reading more is too slow.
 SAMPLE = 2_000
 
 
@@ -47,7 +47,7 @@ def check_texts_left(gold: Corpus, start: Recommendation) -> None:
 
 
 def _on_a_sample_first(gold: Corpus, check: Callable[[Sample], object]) -> None:
-    """Only all the texts can refuse a run."""
+    """Checks a sample first. A run is refused only if the check also fails on all the texts."""
     if gold.profile.texts > SAMPLE:
         with suppress(UserError):
             check(Random(0).sample(range(gold.profile.texts), SAMPLE))

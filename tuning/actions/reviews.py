@@ -33,7 +33,7 @@ def store_review(
     sides: Mapping[str, Answers],
     resolve: Resolve = resolve_nothing,
 ) -> None:
-    """Replaces any earlier attempt. Gains and losses are told against the first side."""
+    """Replaces any earlier attempt. Gains and losses are counted against the first side."""
     documents = documents_of(gold, set[int]().union(*sides.values()))
     if not documents:
         return

@@ -1,4 +1,4 @@
-"""An upload's life: received, read, perhaps read again, and then saved or discarded."""
+"""Receiving an upload, reading it (perhaps again), and saving or discarding it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,7 +21,7 @@ from tuning.models.job import Job
 from tuning.models.upload import Upload, UploadPart
 from tuning.queueing.queue import enqueue
 
-# What is this small, and read this fast, does not wait for a worker.
+# An upload within these limits is read in the request, without waiting for a worker.
 QUICK_BYTES = 2_000_000
 QUICK_UNPACKED_BYTES = 10_000_000
 QUICK_SECONDS = 3
@@ -62,7 +62,7 @@ def import_files(owner: User, files: library.Files, **fields: Any) -> Upload:
 
 
 def refusal_of(upload: Upload) -> str:
-    """Its error, with the possible answers, for those who see no preview."""
+    """The upload's error and the possible answers, for callers that see no preview."""
     for name, used in upload.read_as.items():
         if name == upload.question:
             return f"{upload.error} Give {name} as one of these: {'; '.join(used.listed)}."
@@ -91,7 +91,7 @@ def read_again(upload: Upload, **fields: Any) -> None:
 
 
 def save(upload: Upload, **fields: Any) -> None:
-    """Makes the preview a corpus. The upload stays a while, to lead its old address there."""
+    """Turns the preview into a corpus. The upload is kept for a while, to redirect to it."""
     with transaction.atomic():
         # Another tab may have had it read again, or discarded it.
         seen = Upload.objects.filter(pk=upload.pk, corpus=upload.corpus, complete=True)

@@ -1,4 +1,4 @@
-"""A vocabulary's life: uploaded, saved, attached to gold standards, and deleted."""
+"""Uploading and saving a vocabulary, attaching it to gold standards, and deleting it."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
@@ -23,7 +23,7 @@ Dependent = Corpus | deleting.Result
 def receive(
     owner: User, file: "UploadedFile[bytes]", name: str = "", saved: bool = False
 ) -> Vocabulary:
-    """A job reads it."""
+    """Stores the file, and queues a job to read it."""
     library.check_files([file])
     stem = PurePath(printable(str(file.name)).removesuffix(".gz")).stem[:200]
     with transaction.atomic():
@@ -65,7 +65,7 @@ def dependents(vocabulary: Vocabulary) -> list[Dependent]:
 
 @transaction.atomic
 def delete(vocabulary: Vocabulary, agreed: Sequence[Dependent] = ()) -> None:
-    """The database refuses to lose what the user has not `agreed` to lose."""
+    """The database protects any dependents that the user has not `agreed` to delete."""
     results = [one for one in agreed if not isinstance(one, Corpus)]
     for gold in agreed:
         if isinstance(gold, Corpus):

@@ -35,7 +35,7 @@ class Claim:
         return self._state
 
     def save(self, state: bytes) -> None:
-        """Keeps the state to resume from. Saving what it resumed from is no progress."""
+        """Stores the state to resume from. Saving an unchanged state does not count as progress."""
         if state == self._state:
             self.update()
             return

@@ -16,7 +16,7 @@ SHOWN_SECONDS = 3600
 
 
 def dispatch() -> None:
-    """Where Redis misses this, the sweeper repeats it."""
+    """If Redis cannot be reached now, the sweeper does this again later."""
     if disk.is_full(settings.PTA_HOME):
         # No job could even be claimed.
         return

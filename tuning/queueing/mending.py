@@ -11,7 +11,7 @@ from tuning.queueing import queue
 
 
 def resume_paused(endpoint: Endpoint, **_: object) -> None:
-    """An admin has changed an endpoint. Its jobs go on, or stop again and say why."""
+    """Called after an admin changes an endpoint. Its jobs continue, or pause again and say why."""
     stalled = Job.objects.filter(status__in=[Job.Status.PAUSED, Job.Status.WAITING])
     asking = Q(judging__endpoints=endpoint) | Q(share__collection__endpoints=endpoint)
     for job in stalled.filter(_needing(endpoint, stalled) | asking):
@@ -19,7 +19,7 @@ def resume_paused(endpoint: Endpoint, **_: object) -> None:
 
 
 def end_jobs_of(instance: Endpoint | Corpus, **_: object) -> None:
-    """An annotator is about to be deleted. A judging can pool without it."""
+    """Called before an annotator is deleted. A judging can continue without it."""
     if isinstance(instance, Corpus) and instance.kind != Corpus.Kind.OUTPUT:
         return
     unfinished = Job.objects.exclude(status=Job.Status.FINISHED)

@@ -8,10 +8,10 @@ SWEEP = 2 * BEAT
 SILENCE = 15 * BEAT
 # A job runs at least this long before it has to give way to another.
 TURN = 15 * BEAT
-# A job that keeps dying rests between tries. This outlasts its dead processes' hold on an
-# endpoint's connections, during which it could not have got any further.
+# How long a job that keeps crashing waits between tries. Its dead processes still hold the
+# endpoint's connections for a while, so trying sooner would be useless.
 REST = 12 * BEAT
-# What a job that was stopped gets to store the replies it has paid for, before it is killed.
+# How long a stopped job has to store the replies that it paid for, before it is killed.
 GRACE = 10 * BEAT
 GRACE_AT_SHUTDOWN = 2 * BEAT
 # Not in beats: a busy machine can be this slow whatever the beat.

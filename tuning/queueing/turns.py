@@ -12,7 +12,7 @@ from tuning.queueing import timing
 # Each lane is an RQ queue with workers of its own.
 LANES = LONG, QUICK = ("long", "quick")
 _READING = Q(kind__in=["import", "vocabulary", "attachment", "collection"])
-# Someone sits waiting for these, and they call no annotator.
+# A user is waiting for these jobs, and they call no annotator.
 QUICK_WORK = _READING | Q(judging__pooled=True) | Q(judging__review__isnull=False)
 # Long work that has no checkpoint, started only by admins.
 NEVER_GIVES_WAY = {"linker-index", "model"}

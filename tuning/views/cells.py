@@ -1,4 +1,4 @@
-"""A table's cells as HTML. A template's loop over them took most of the time of a live page."""
+"""Writes a table's cells as HTML. This is much faster than a loop in a template."""
 
 from html import escape
 

@@ -11,6 +11,6 @@ class UserRequest(HttpRequest):
 
 
 def go_back(request: HttpRequest) -> HttpResponse:
-    """To the page that the form was on."""
+    """Redirects to the page that the form was on."""
     page = request.headers.get("Referer", "")
     return redirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else "home")

@@ -13,7 +13,7 @@ FORMS = {"csv": (Table.csv, "text/csv"), "tex": (latex, "text/x-tex")}
 
 
 def download_table(tables: Iterable[Table], key: str, form: str, about: str = "") -> HttpResponse:
-    """`about` says what the page around the table would, in the file's name and caption."""
+    """`about` names the run or comparison, for the file's name and the caption."""
     table = next((one for one in tables if one.key == key), None)
     if not table or form not in FORMS:
         raise Http404

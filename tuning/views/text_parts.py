@@ -12,12 +12,12 @@ from tuning.gold.profile import Profile
 from tuning.views.highlighting import Mark, Piece, highlight
 
 MOST_TEXTS = 10
-# A page's texts share these.
+# The limits for all the texts on one page together.
 CHARACTERS = 40_000
 MARKS = 800
-# About so many words are read for a page, shown or not.
+# Roughly how many words are read for one page, including those that are not shown.
 WORDS = 50_000
-# How far a part goes on, to finish a word or a mark.
+# A part may be this much longer, so that it does not end inside a word or a mark.
 OVERHANG = 200
 
 

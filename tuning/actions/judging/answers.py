@@ -17,7 +17,7 @@ from tuning.workflows.matching import matching_for
 
 @transaction.atomic
 def judge_review(owner: User, review: Review) -> Judging:
-    """The judging of a result's unknowns, begun if need be."""
+    """The judging of a result's unmatched annotations. It is started if there is none yet."""
     Review.objects.select_for_update().get(pk=review.pk)
     if begun := Judging.objects.filter(review=review).first():
         return begun
@@ -36,7 +36,7 @@ def judge_review(owner: User, review: Review) -> Judging:
 def judge_annotators(
     owner: User, gold: Corpus, choices: Sequence[sources.Choice], texts: int
 ) -> Judging:
-    """Has these annotators' answers pooled, on so many texts drawn at random."""
+    """Starts a job that collects these annotators' answers for a random sample of texts."""
     everything = range(gold.profile.texts)
     judging = Judging.objects.create(
         owner=owner,
@@ -44,7 +44,7 @@ def judge_annotators(
         matching=matching_for(
             gold.profile, gold.language, [one.annotator(gold.language) for one in choices], online
         ),
-        # The same draw each time, so that stored replies serve again.
+        # The sample is always the same, so that stored replies can be reused.
         places=sorted(Random(gold.pk).sample(everything, len(everything))[:texts]),
         job=queue.enqueue(owner, "judging"),
     )
@@ -55,7 +55,7 @@ def judge_annotators(
 
 @transaction.atomic
 def answer(judging: Judging, turn: int, given: str) -> None:
-    """Only the first answer counts, should a form be sent twice."""
+    """If a form is sent twice, only the first answer counts."""
     if judging.candidates.filter(turn=turn, answer="").update(answer=given):
         _note_change(judging)
 

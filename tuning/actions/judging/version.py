@@ -65,7 +65,7 @@ def finished_places(judging: Judging, left: Mapping[int, int]) -> list[int]:
 
 
 def _by_identity(documents: Iterable[Document]) -> dict[object, Document]:
-    """Versions may hold different texts, so a text is not known by its place."""
+    """Versions may contain different texts, so a text cannot be identified by its position."""
     copies: Counter[Document] = Counter()
     found: dict[object, Document] = {}
     for document in documents:
@@ -123,5 +123,5 @@ def _known_entities(
         resolve = resolver(judging, [named])
         return resolve({entity_key(label.entity or NIL, language) for label in labels} - {NIL})
     except UserError:
-        # That the look-up has been switched off since is no reason to withhold the judgements.
+        # The judgements are still saved if an admin has since switched the look-up off.
         return {}

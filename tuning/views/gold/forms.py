@@ -72,7 +72,7 @@ class UploadForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
 
     def domain_for(self, name: str) -> str:
-        """The upload's name stands in for an empty domain. The preview can change it."""
+        """An empty domain becomes the upload's name. The user can change it in the preview."""
         return (self.cleaned_data["domain"] or name[:100]) if "domain" in self.fields else ""
 
     def groups(self) -> list[tuple[str, Files]]:

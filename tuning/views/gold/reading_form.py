@@ -84,11 +84,11 @@ class ReadingForm(forms.Form):
         return corpus.profile.with_entities > 0 and not corpus.profile.with_mentions
 
     def corrections(self) -> dict[str, Any]:
-        """New values for the upload's fields. What was left alone stays the reader's to find."""
+        """The fields that the user changed. The reader still detects the others by itself."""
         before = self.upload.choices
         choices = before.copy()
         for name in self.names:
-            # After a refusal, a choice that cannot be shown any more may be its cause.
+            # If reading failed, the cause may be a choice that the form no longer shows.
             lapsed = self.upload.error and not self[name].initial
             if name in self.changed_data or lapsed:
                 choices.pop(name, None)

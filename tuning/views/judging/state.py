@@ -1,4 +1,4 @@
-"""Where a judging stands, for its page."""
+"""The progress of a judging, for its page."""
 
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ class Question(NamedTuple):
     excerpt: list[Piece]
     # More of the text, where there is more.
     wider: list[Piece]
-    # Where even that is not all, the text's number in the gold standard.
+    # The text's number in the gold standard, if `wider` still does not show all of it.
     long_text: int | None
     # Correct labels on the same words.
     labelled: list[str]
@@ -104,7 +104,7 @@ def question(judging: Judging) -> Question | None:
 
 
 def _excerpt(text: str, start: int, end: int, around: int) -> list[Piece]:
-    """It ends at spaces, where there are any."""
+    """The excerpt starts and ends at spaces, if the text has any."""
     end = min(end, start + WIDER_CONTEXT)
     first = text.find(" ", start - around, start) + 1 if start > around else 0
     first = first or max(0, start - around)

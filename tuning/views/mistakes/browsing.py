@@ -22,7 +22,7 @@ ORDERS = {
     "different": "Most different first",
     "place": "As in the gold standard",
 }
-# In place of a kind: whatever only one of two sides has.
+# A filter that selects the findings which only one of the two sides has.
 DIFFERENCES = "differences"
 
 
@@ -126,7 +126,7 @@ def _placed(
 def _parts(
     document: Document, placed: Sequence[_Placed], selection: Selection, texts: int
 ) -> list[Part]:
-    """Of the labelled text. Where only some findings are wanted, the parts that have them."""
+    """The parts of the labelled text. With a filter, only those that have matching findings."""
     labelled = document.labelled_range or (0, len(document.text))
     parts = parts_of(document.text, [one.span for one in placed], labelled, texts)
     if selection.kind or selection.entry:

@@ -59,7 +59,7 @@ def _suiting(user: User, form: RunForm, gold_key: str) -> list[str]:
 
 
 def _belonging(user: User, golds: list[Corpus], chosen: list[Choice], domain: str) -> Corpus | None:
-    """Never a guess: a run on unrelated texts would set the domain's settings."""
+    """It never guesses, because a run on unrelated texts would change the domain's settings."""
     for choice in chosen:
         entry = recommending.current(user, domain, choice) if domain.isprintable() else None
         if entry and entry.gold and entry.gold in golds:
@@ -72,7 +72,7 @@ def _belonging(user: User, golds: list[Corpus], chosen: list[Choice], domain: st
 
 
 def used_up(user: User, form: RunForm) -> list[str]:
-    """Says so if a recommendation to start from has left no text to test on."""
+    """A warning if every text was already used to choose the starting recommendation."""
     gold, asked = form.gold_standard, form["domain"].value() or ""
     if not (gold and form["from_saved"].value() and asked.isprintable()):
         return []

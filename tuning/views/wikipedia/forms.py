@@ -100,7 +100,7 @@ class CuttingForm(forms.Form):
 
     @property
     def name(self) -> str:
-        """Of the gold standard."""
+        """The name of the new gold standard."""
         return f"Wikipedia: {self.selection.category or self.cleaned_data['domain']}"[:200]
 
 
@@ -136,7 +136,7 @@ class IndexForm(forms.Form):
 
 
 def _offer(form: forms.Form, name: str, files: list[str], nothing: str = "") -> None:
-    """Makes files the field's choices. Without any, an optional field goes."""
+    """Offers the files as the field's choices. An optional field is removed if there are none."""
     field = form.fields[name]
     assert isinstance(field, forms.ChoiceField)
     field.choices = [("", nothing)] * bool(nothing) + [(file, file) for file in files]
