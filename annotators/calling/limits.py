@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
 LEASE_LASTS = timedelta(seconds=10)
-# Connections that cannot be shared out evenly go round at this pace.
+# If the connections cannot be shared evenly, callers take turns of this length.
 TURN_SECONDS = 2
 # Tickets in hand for each connection, so that calls need not wait for the database.
 TICKETS_AHEAD = 4

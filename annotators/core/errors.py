@@ -6,7 +6,7 @@ class UserError(Exception):
 
 
 class Paused(UserError):
-    """Work cannot go on for now: until the given time, or until someone mends the cause."""
+    """Work cannot continue until the given time, or until someone fixes the cause."""
 
     def __init__(self, message: str, until: datetime | None = None) -> None:
         super().__init__(message)

@@ -42,7 +42,7 @@ def secret(name: str, size: int) -> str:
 
 
 def write_private(path: Path, content: bytes) -> None:
-    """All of the content or none, for this user's eyes only."""
+    """Writes all of the content or nothing. Only this user can read the file."""
     with NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
         file.write(content)
         file.flush()
@@ -76,10 +76,8 @@ def locked(name: str) -> Iterator[None]:
 
 @contextmanager
 def sole_app(advice: str) -> Iterator[Path]:
-    """Refuses a home that an app is running on. One that is just stopping gets a few seconds.
-
-    Yields the file in which the app leaves its address.
-    """
+    """Refuses a home that another app is running on, after waiting a few seconds in case it is
+    stopping. Yields the file to which the app writes its address."""
     path = home() / "app.lock"
     with path.open("a") as lock:
         for _ in range(30):

@@ -22,7 +22,7 @@ class Download(NamedTuple):
     path: str
     # Tried in turn.
     addresses: tuple[str, ...]
-    # None only for a gzip file, which can at least be told from a dead site's front page.
+    # None only for a gzip file, whose header at least shows that it is not a web page.
     sha256: str | None
 
     @property
@@ -101,7 +101,7 @@ def _download(download: Download, target: Path, on_chunk: Callable[[], None]) ->
 
 
 def _save(address: str, target: Path, on_chunk: Callable[[], None]) -> None:
-    # Late, so that finding the excerpt does not load requests.
+    # Imported here, so that finding the excerpt does not load requests.
     from annotators.network.http import Client
 
     with Client().download(address) as chunks, target.open("wb") as file:

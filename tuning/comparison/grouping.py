@@ -1,4 +1,4 @@
-"""Which recorded outputs are those of one system: the user's word, or else a guess."""
+"""Groups recorded outputs by system, as the user has said or else by a guess from their names."""
 
 import re
 from collections import defaultdict

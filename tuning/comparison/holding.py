@@ -1,4 +1,4 @@
-"""Which outputs belong to a gold standard, told by the texts that they hold."""
+"""Finds the outputs that belong to a gold standard, from the texts that they contain."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

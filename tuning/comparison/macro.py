@@ -78,7 +78,7 @@ def _variances(fit: Anova, groups: Integers) -> tuple[Floats, Floats]:
     texts = len(groups)
     sizes = by_group(np.ones((1, texts)), groups)[0]
     independent = max(float(effective_groups(sizes)) - 1, 1)
-    # Related texts err together. Where no two are related, this changes no sum of squares.
+    # Related texts have correlated errors. If no texts are related, no sum of squares changes.
     sums = by_group(fit.residuals, groups) / np.sqrt(1 - sizes / texts)
     mean_square = (sums**2).sum() * (1 - 1 / texts) / fit.freedom
     pooled = mean_square * pair_variances(fit.inverse)

@@ -1,4 +1,4 @@
-"""A judging's first job pools. Each later one saves a version."""
+"""A judging's first job collects the annotations to judge. Each later job saves a version."""
 
 from tuning.jobs.pooling import gather
 from tuning.jobs.saving_judgements import write_version

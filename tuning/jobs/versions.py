@@ -12,7 +12,7 @@ from tuning.gold.document import Reading
 from tuning.models.corpus import Corpus
 from tuning.queueing.claim import Claim
 
-# From the newest version, the next one's contents and the fields in which it differs.
+# Takes the newest version, and returns the next one's contents and its changed fields.
 Change = Callable[[Corpus], tuple[Reading, dict[str, Any]]]
 # It runs in the transaction that finishes the job.
 Finish = Callable[[Corpus], None]

@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
 
     @property
     def settled(self) -> bool:
-        """Whether the whole interval speaks for that variant."""
+        """Whether every value in the interval would suggest the same variant."""
         return _variant(self.low) == _variant(self.high)
 
 

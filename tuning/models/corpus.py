@@ -66,7 +66,7 @@ class Corpus(models.Model):
     left_out = models.JSONField(default=dict)
     version = models.PositiveIntegerField(default=1)
     earlier = models.ForeignKey("self", models.SET_NULL, null=True, related_name="later")
-    # Recall against labels that were made by judging annotators' outputs is relative to those.
+    # Whether the labels were made by judging annotators' outputs, which makes recall look higher.
     pooled = models.BooleanField(default=False)
     # The concepts that a gold standard's labels name.
     vocabulary = models.ForeignKey(Vocabulary, models.RESTRICT, null=True, related_name="golds")
@@ -163,7 +163,7 @@ class CorpusText(models.Model):
 
 
 class CorpusProblem(models.Model):
-    """Apart from its corpus, since a file can have as many problems as labels."""
+    """Kept in its own table, because a file can have as many problems as labels."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="problems")
     problem = StructField[ReadingProblem](ReadingProblem)

@@ -31,7 +31,7 @@ class Judging(models.Model):
     # The first job pools. Each later one saves a version.
     job = models.OneToOneField(Job, models.CASCADE)
     pooled = models.BooleanField(default=False)
-    # So many candidates, from the first, are a simple random sample of the pool.
+    # The first `drawn` candidates are a simple random sample of the pool.
     drawn = models.PositiveIntegerField(default=0)
     # Sentences on texts that an annotator gave no answer for.
     notes = models.JSONField(default=list)
@@ -54,7 +54,7 @@ class Judging(models.Model):
 
 
 class Candidate(models.Model):
-    """An annotation to judge. Whose it was is not kept."""
+    """An annotation to judge. The annotator that made it is not recorded."""
 
     class Answer(models.TextChoices):
         CORRECT = "correct"

@@ -20,7 +20,7 @@ class Upload(models.Model):
     # Whether it waits for the user to check and save it.
     previewed = models.BooleanField(default=True)
 
-    # How the user wants it read. What is empty is left to the reader.
+    # How the user wants it read. The reader detects whatever is left empty.
     task = models.CharField(max_length=2, blank=True)
     fragments = models.PositiveIntegerField(null=True)
     choices = StructField[Choices](Choices, default=dict)
@@ -28,7 +28,7 @@ class Upload(models.Model):
     # Only where reading takes too long for a request.
     job = models.OneToOneField(Job, models.SET_NULL, null=True)
     corpus = models.OneToOneField(Corpus, models.CASCADE, null=True, related_name="+")
-    # Whether the corpus is written to its end, and so can be previewed and saved.
+    # Whether the whole corpus has been written, so that it can be previewed and saved.
     complete = models.BooleanField(default=False)
     # Why there is no corpus.
     error = models.TextField(blank=True)

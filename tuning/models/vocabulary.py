@@ -31,7 +31,7 @@ class Vocabulary(models.Model):
     name = models.CharField(max_length=200)
     # The job that reads its files.
     job = models.OneToOneField(Job, models.SET_NULL, null=True)
-    # Whether its concepts are written to their end.
+    # Whether all its concepts have been written.
     complete = models.BooleanField(default=False)
     # False while it is only a preview.
     saved = models.BooleanField(default=False)
@@ -41,7 +41,7 @@ class Vocabulary(models.Model):
     size = models.PositiveIntegerField(default=0)
     retired = models.PositiveIntegerField(default=0)
     synonyms = models.PositiveIntegerField(default=0)
-    # Those that its names are marked with, the commonest first.
+    # The languages of its concepts' names, the most common first.
     languages = models.JSONField(default=list)
     problems = StructField[list[ReadingProblem]](list[ReadingProblem], default=list)
     created = models.DateTimeField(auto_now_add=True)

@@ -1,4 +1,4 @@
-"""Pairing annotations with labels: one to one, as many as can be, whatever their order."""
+"""Pairs as many annotations with labels as possible, one to one, whatever their order."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence

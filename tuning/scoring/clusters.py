@@ -1,4 +1,4 @@
-"""Splits a text's labels and annotations into clusters, which can be counted apart."""
+"""Splits a text's labels and annotations into clusters that can be counted separately."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping

@@ -54,7 +54,7 @@ def counting_members(head: Member, hit: Collection[Key], touched: Collection[Spa
     """
     if chosen := _chosen(head, hit, touched):
         return chosen
-    # To pass over an optional phrase altogether is to miss the required names inside it.
+    # An annotator that skips an optional phrase entirely misses the required names inside it.
     needed = head.key[1] not in touched and not all(m.optional for m in head.with_descendants())
     return [head._replace(optional=False) if needed else head]
 
@@ -70,7 +70,7 @@ def required_in_a_set(head: Member, hit: set[Key]) -> frozenset[Key]:
 
 
 def _chosen(member: Member, hit: Collection[Key], touched: Collection[Span]) -> list[Member]:
-    """Empty where the annotator neither found this member nor went for anything below it."""
+    """Empty if the annotator found neither this member nor anything below it."""
     if member.key in hit:
         return [member]
     for alternative in member.alternatives:

@@ -92,7 +92,7 @@ def span_of(item: Annotation) -> Span | None:
 
 
 def is_part(child: Label, parent: Label) -> bool:
-    """Rather than an alternative for the same words."""
+    """Whether it is a part of its parent, rather than an alternative for the same words."""
     return span_of(child) not in (None, span_of(parent))
 
 

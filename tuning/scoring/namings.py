@@ -1,4 +1,4 @@
-"""Entities in one naming, and a word on the entities and types that were not compared."""
+"""Gives entities one naming, and writes notes on entities and types that were not compared."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence

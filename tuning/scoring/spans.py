@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
-# So few are quicker to go through than to search.
+# With this few spans, a plain loop is faster than a search.
 _FEW = 8
 
 

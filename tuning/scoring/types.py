@@ -1,4 +1,4 @@
-"""The counts for each type, and a word where types were not compared."""
+"""The counts for each type, and a note if types were not compared."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Where the next calls go: to the requests that best tell the likely winners apart."""
+"""Chooses the next calls: the requests that best separate the likely winners."""
 
 from collections.abc import Sequence
 

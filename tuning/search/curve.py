@@ -17,7 +17,8 @@ from tuning.search.stages import LearningTuner, StagedTuner
 
 # The tuning texts are divided by these. With many texts, that adds a third to the time of a fit.
 FEW_TEXTS, DIVISORS_OF_FEW, DIVISORS_OF_MANY = 400, (4, 2), (16, 4)
-# Below the first there is no smaller fit, and below the second only one.
+# With fewer than FEWEST_TEXTS the curve has no smaller fit. With fewer than ENOUGH_FOR_TWO it has
+# only one.
 FEWEST_TEXTS, ENOUGH_FOR_TWO = 10, 60
 # A smaller fit's filters are chosen on at most so many of its texts.
 MOST_TO_TUNE_ON = 300

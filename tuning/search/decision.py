@@ -50,7 +50,7 @@ def decide(default: Settings, found: Settings, better: bool, current: Current | 
 def decide_on_target(
     default: Settings, found: Settings, out_of_reach: bool, current: Current | None
 ) -> Decision:
-    """A least precision or recall is the user's own demand, so it needs no proof of a gain."""
+    """The user asked for a minimum precision or recall, so no gain has to be proven."""
     action: Action = "keep default" if found == default else "use"
     if not out_of_reach:
         return decide(default, found, action == "use", None)

@@ -16,7 +16,7 @@ LATEST_BLOCKS = 100
 
 
 class Estimates:
-    """Holds until the evidence gains cells."""
+    """Valid until more cells are added to the evidence."""
 
     def __init__(
         self, evidence: Evidence, similarity: Similarity, judge: Fitness, probe: Genes

@@ -1,4 +1,4 @@
-"""What the user wants of the settings: the best balance, or a least precision or recall."""
+"""What the user wants from the settings: the best balance, or a minimum precision or recall."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -9,7 +9,8 @@ from tuning.scoring.measures import Scores
 
 # The mean of each text's F-score, and the F-score of all texts' counts together.
 MACRO, MICRO = "f1", "micro-f1"
-# From this share of texts without labels on, silence earns too much of the mean per text.
+# If at least this share of the texts has no labels, an annotator that finds nothing gets too high
+# an average per text.
 MANY_UNLABELLED = 0.2
 
 Share = Literal["precision", "recall"]
@@ -30,7 +31,7 @@ class Target(NamedTuple):
 
 
 def target_of(goal: str) -> Target | None:
-    """None for an F-score. Raises DeadEnd for what is no goal."""
+    """None for an F-score. Raises DeadEnd if the goal is not valid."""
     if goal in (MACRO, MICRO):
         return None
     measure, _, number = goal.partition(":")

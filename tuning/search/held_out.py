@@ -1,4 +1,4 @@
-"""Scores what the searches chose on texts that had no say in it."""
+"""Scores the chosen settings on texts that were not used to choose them."""
 
 from collections.abc import Sequence
 

@@ -8,10 +8,10 @@ from tuning.search.space import Floats
 from tuning.search.split import Ints
 
 RESAMPLES = 2_000
-# Of a variance over folds. Where only luck picks the settings, two texts that favour the same ones
-# each raise the other's score, so every such pair counts twice.
+# The factor for a variance measured over folds. When settings are chosen by chance alone, two texts
+# that favour the same settings each raise the other's score, so every such pair counts twice.
 FOLD_INFLATION = 2
-# Below this many groups, even all of them agreeing happens by chance too often.
+# With fewer groups, even a win in every group is too likely to be chance.
 FEWEST_GROUPS = 5
 
 

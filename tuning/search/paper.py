@@ -1,4 +1,4 @@
-"""The paper's search: every configuration is scored on a sample of texts that drifts."""
+"""The paper's search. It scores settings on a sample of texts that changes gradually."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from tuning.search.fitness import F1, tally
 from tuning.search.search import Picks, Search
 from tuning.search.space import Config, Floats
 
-# The variants' bests and the default meet on at most this many tuning texts.
+# The variants' best settings and the default are compared on at most this many tuning texts.
 FINAL_TEXTS = 1_000
 # Under a budget, the share of a search's calls that is kept for that.
 FINAL_SHARE = 0.25

@@ -21,7 +21,7 @@ SHARE = 0.2
 
 class Rival(Struct, frozen=True):
     config: Config
-    # The texts that had no say in it, and how many of them it may be sent.
+    # The texts that were not used to choose it, and how many of them may be sent to it.
     unseen: frozenset[int]
     most: int | None = None
 

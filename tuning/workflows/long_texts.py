@@ -54,7 +54,7 @@ def _longest_taken(text: str, start: int, refuses: Callable[[str], object]) -> i
     def too_long(size: int) -> bool:
         return bool(refuses(text[start : start + size]))
 
-    # Doubling first keeps the work in step with the piece, however long the text is.
+    # Doubling first makes the work depend on the piece's length, not on the whole text's.
     high = SHORTEST_PIECE
     while high < left and not too_long(high):
         high *= 2

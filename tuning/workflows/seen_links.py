@@ -1,4 +1,5 @@
-"""An index of the first format cannot leave out what it has read, so it is not scored on that."""
+"""An index in the first format cannot ignore an article that it was built from, so it is not scored
+on texts from such articles."""
 
 import re
 
@@ -7,7 +8,7 @@ from annotators.core.errors import DeadEnd
 from annotators.knowledge.wikipedia.index import Index
 from tuning.gold.dataset import Dataset
 
-# How the names of the formats begin whose texts are Wikipedia's.
+# The prefixes of the formats whose texts come from Wikipedia.
 _FROM_WIKIPEDIA = ("wikipedia", "wiki-annot30")
 
 

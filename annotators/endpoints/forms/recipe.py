@@ -234,7 +234,8 @@ class RecipeForm(forms.Form):
                     "start",
                     "If you enter an end or a length, enter the start too.",
                 ),
-                # An error that has the same field, as "status": "error", would pass for no finds.
+                # An error with the same field, such as "status": "error", would look like an empty
+                # reply.
                 (
                     data["success"] and not data["success_value"],
                     "success_value",

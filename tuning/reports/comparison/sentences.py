@@ -10,7 +10,7 @@ MOST_NAMES = 5
 
 
 def verdict(findings: Findings, gold: GoldFindings | None = None) -> str:
-    """Which annotator is ahead, and of which others: overall, or on one gold standard."""
+    """Which annotator is best, and whether clearly so: overall, or on one gold standard."""
     best, *rest = (
         gold.steps[findings.main].macro["f1"] if gold else findings.overall
     )  # The same annotator at other settings is a rival only if there is no other annotator.
