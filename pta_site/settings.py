@@ -85,7 +85,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"{_VALIDATORS}.CommonPasswordValidator"},
     {"NAME": f"{_VALIDATORS}.UserAttributeSimilarityValidator"},
 ]
-# A user at an address: by address alone, one colleague's typos would lock out a whole office.
+# Locks out a username at one address. By address alone, one person's typos would lock out a whole
+# office.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
@@ -146,7 +147,7 @@ RQ_QUEUES = {
 RQ = {"COMMIT_MODE": "auto"}
 # The web server sets this, and then leaves built-in annotators to a worker.
 IS_WEB_SERVER = False
-# Every wait in a job's life (see tuning/runs/timing.py) is a multiple of this.
+# Every wait in a job's life (see tuning/queueing/timing.py) is a multiple of this.
 BEAT_SECONDS = env.float("PTA_BEAT_SECONDS", 1.0)
 
 LOGGING = {

@@ -32,7 +32,7 @@ def taking_turns() -> Iterator[None]:
 
 
 def change_rights(user: User, **rights: bool) -> None:
-    """Sets `is_staff` or `is_active`. The links that someone made end with their rights."""
+    """Sets `is_staff` or `is_active`. Links that the user made stop working if they lose rights."""
     with taking_turns():
         if not all(rights.values()):
             refuse_last_admin(user)

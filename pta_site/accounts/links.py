@@ -25,7 +25,7 @@ LIFETIMES = {
 
 
 class LinkSpent(UserError):
-    """Someone else was quicker."""
+    """Another request used the link first."""
 
 
 def first_admin_path() -> str | None:

@@ -9,7 +9,7 @@ from tuning.views.navigation import go_back
 
 
 class LoginRequired(LoginRequiredMiddleware):
-    """A form's address may take no GET, so logging in leads back to the page that it was on."""
+    """A form's address may not accept GET, so after a login the user returns to the form's page."""
 
     def handle_no_permission(
         self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]

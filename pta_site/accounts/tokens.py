@@ -9,7 +9,7 @@ from pta_site.models import ApiToken, digest_of
 
 
 def make_token(owner: User, name: str) -> str:
-    """The token itself, which cannot be had again."""
+    """Returns the token itself. Only its digest is stored, so it cannot be shown again."""
     token = f"pta_{token_urlsafe(32)}"
     ApiToken.objects.create(owner=owner, name=name, digest=digest_of(token))
     return token
@@ -20,7 +20,7 @@ def user_for_token(token: str) -> User | None:
     found = matching.select_related("owner").first()
     if not found:
         return None
-    # The day is enough, and spares nearly every call a write.
+    # Only the day is stored, so that most calls need no write.
     if found.last_used != timezone.localdate():
         matching.update(last_used=timezone.localdate())
     return found.owner

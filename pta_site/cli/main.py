@@ -1,4 +1,4 @@
-"""The `pta` command. Each module of `pta_site.commands` is a subcommand, imported when called."""
+"""The `pta` command. Each module of `commands/` is a subcommand, imported when called."""
 
 import pkgutil
 import sys

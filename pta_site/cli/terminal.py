@@ -28,5 +28,5 @@ def _cell(value: object) -> str:
 
 
 def _printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
+    """Control characters in users' text must not reach the terminal."""
     return "".join(character if character.isprintable() else " " for character in text)

@@ -56,7 +56,7 @@ def as_output(output: Dataset | FileName, gold: Dataset) -> Dataset:
 
 
 def read_output(source: str, gold: Dataset) -> FileDataset:
-    """What was chosen about the gold standard's file serves an output only where it is unclear."""
+    """The choices made for the gold standard's file are used only where the output is unclear."""
     options = gold.options if isinstance(gold, FileDataset) else ReadingOptions()
     own = ReadingOptions(
         output=True,

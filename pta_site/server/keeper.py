@@ -1,7 +1,6 @@
-"""A worker's keeper: a small parent process that beats for it, and acts when it dies or hangs.
-
-The worker cannot beat for itself, since a long call into a library can stop all its threads.
-"""
+"""A worker's keeper: a small parent process that sends its heartbeats, and acts when it dies or
+hangs. The worker cannot send them itself, because a long call into a library can stop all its
+threads."""
 
 import logging
 import os

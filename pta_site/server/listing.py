@@ -1,4 +1,4 @@
-"""Keeps what RQ shows of a worker true. Its own `SimpleWorker` says nothing during a job."""
+"""Keeps RQ's record of a worker up to date, which `SimpleWorker` does not do during a job."""
 
 from collections.abc import Callable
 from contextlib import suppress

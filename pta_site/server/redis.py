@@ -5,7 +5,7 @@ import subprocess
 
 from annotators.core.home import home, redis_socket
 
-# Redis cannot look out for its parent's death, so a shell does: its input ends with the parent.
+# Redis cannot notice that its parent has died, so a shell watches: its input closes then.
 ENDING_WITH_PARENT = 'exec 3<&0; (read -r _ <&3; kill -KILL 0) & exec "$@"'
 
 

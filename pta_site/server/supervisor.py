@@ -96,7 +96,7 @@ class Supervisor:
 
 
 def when_orphaned(parent: int, act: Callable[[], object]) -> None:
-    """A parent that is killed outright cannot end its children, so they look out themselves."""
+    """A parent that is killed cannot stop its children, so each child watches for its death."""
 
     def look_out() -> None:
         while os.getppid() == parent:

@@ -52,7 +52,7 @@ def _browser(cookies: dict[str, str]) -> list[str]:
 
 
 def _is_a_pages_form(request: HttpRequest) -> bool:
-    """Not htmx's, which keep their token while they ask for previews again and again."""
+    """False for htmx requests, which reuse one token when they ask for previews repeatedly."""
     return (
         request.method == "POST"
         and settings.CSRF_COOKIE_NAME in request.COOKIES

@@ -133,7 +133,7 @@ class Format(NamedTuple):
     name: str
     recognises: Callable[[File], bool]
     read: Callable[[File, Batch], Iterable[Entry]]
-    # Many a stray file would pass for it, so it is tried only when nothing else was read.
+    # Many unrelated files look like this format, so it is tried only if nothing else was read.
     last_resort: bool = False
     # Its texts hold their line ends on purpose, not as some editor saved them.
     exact_text: bool = False

@@ -1,4 +1,4 @@
-"""What every text goes through, whatever its format. No label changes or goes without a note."""
+"""The checks for every text, in any format. No label is changed or removed without a note."""
 
 import re
 from collections.abc import Iterable

@@ -21,7 +21,7 @@ Name = Literal[
 
 
 class Choices(TypedDict, total=False):
-    """What is left out is the reader's to find."""
+    """The reader detects any choice that is left out."""
 
     format: str | None
     sheet: str | None
@@ -106,7 +106,7 @@ def settled(read_as: ReadAs) -> list[Name]:
 
 
 class Unread(UserError):
-    """A refusal, with how far the reading got. Another choice may get further."""
+    """A refusal, with how far the reading got. A different choice may get further."""
 
     # The choice that the user has to make, if one is open.
     question = ""

@@ -89,7 +89,7 @@ def guess_roles(header: Sequence[str]) -> tuple[str, ...]:
     guesses = [_KNOWN.get(_bare(name), ("", 0)) for name in header]
     first_choices = {role for role, choice in guesses if not choice}
     roles = ["" if choice and role in first_choices else role for role, choice in guesses]
-    # A page id beside a title names the same entity again. A cost beside a score is a price.
+    # A page id beside a title is the same entity again. A "cost" beside a score means money.
     spare = {"page_id": "entity", "cost": "score"}
     return tuple("" if spare.get(role) in roles else role for role in roles)
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 SAMPLED_TEXTS = 100
 SAMPLED_CHARACTERS = 500
-# The texts together must be this surely of one language.
+# The language of all the texts together must have at least this probability.
 SURE = 0.9
 # Of the single texts whose language is at least likely, this share must agree.
 LIKELY, AGREEING = 0.6, 0.75
@@ -35,7 +35,7 @@ def detect_language(texts: Sequence[str]) -> str | None:
     language, probability = _model().classify(" ".join(sample))
     votes = [found for found, share in map(_model().classify, sample) if share >= LIKELY]
     if len(texts) > spool.MOST_IN_MEMORY:
-        # Work on so many texts needs the 100 MB that the model takes.
+        # Frees the model's 100 MB, which the work on this many texts will need.
         _model.cache_clear()
     agreed = votes.count(language) >= AGREEING * len(votes)
     return language if probability >= SURE and agreed else None

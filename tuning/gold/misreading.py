@@ -1,4 +1,4 @@
-"""Signs that files were misread, whatever their format. Strong ones are put to the user."""
+"""Signs that files were misread, in any format. A strong sign leads to a question for the user."""
 
 import re
 from collections import Counter, defaultdict
@@ -126,7 +126,7 @@ def _note_one_entity(documents: list[Document], batch: Batch) -> None:
 
 
 def _note_stray_labels(texts: list[Document], batch: Batch) -> None:
-    """Keywords need not stand in their text, but some of them do."""
+    """Not every keyword occurs in its text, but some of them should."""
     found = [
         label.mention.lower() in text
         for one in texts[:200]

@@ -24,7 +24,7 @@ KNOWLEDGE_BASES = {
 _PREFIX = re.compile(r"([A-Za-z][A-Za-z0-9.-]*):?")
 _ADDRESS_START = re.compile(r"https?://\S+")
 _CODE = re.compile(r"[A-Za-z]{0,5}[-_.]?\d[\d._-]*")
-# Without a space, a sign parts two ids only before something that begins as an id does.
+# A separator with no space after it counts only if what follows looks like the start of an id.
 _BETWEEN_IDS = re.compile(
     r"[,;|]?\s+(?:[,;|]\s*)?|(?<=>)[,;|]?(?=<)|[,;|+](?=https?://|[A-Za-z][\w.-]*:\w|[CDQ]\d)"
 )

@@ -23,7 +23,7 @@ UNITS = tuple(dict.fromkeys(unit for unit, _, _ in _UNITS))
 
 
 def other_units(text: str) -> Iterator[tuple[str, Move]]:
-    """Each unit that counts this text otherwise than code points do, and the way back from it."""
+    """Each unit that counts this text differently from code points, and how to convert from it."""
     for unit, pattern, width in _UNITS:
         if odd := list(re.finditer(pattern, text)):
             yield unit, _way_back([m.start() for m in odd], [width(m[0]) - 1 for m in odd])
@@ -63,7 +63,7 @@ def respaced(document: Document, text: str) -> Document:
 
 
 def on_word_edges(text: str, start: int, end: int) -> bool:
-    """Whether a span looks meant: it cuts no word, and has no space at either edge."""
+    """Whether a span looks intended: it cuts no word, and has no space at either end."""
     return (
         0 <= start < end <= len(text)
         and not (text[start].isspace() or text[end - 1].isspace())

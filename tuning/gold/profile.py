@@ -60,7 +60,7 @@ class Profile(Struct, frozen=True):
 
     @property
     def titles_follow_gold(self) -> bool:
-        """Whether it is an output of bare titles, and nothing told which Wikipedia has them."""
+        """Whether it is an output of bare titles whose Wikipedia is unknown."""
         return "title|" in self.namings
 
     @property

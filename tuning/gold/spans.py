@@ -16,7 +16,7 @@ NEAR, FAR = 3, 2_000
 # The share of spans without mentions that must lie on word edges for another unit to be believed.
 CONVINCING = 0.9
 FEWEST_TO_SHIFT = 3
-# How people count by hand, and what that takes to mend at either end.
+# The ways in which people count by hand, and the correction for the start and the end.
 _SHIFTS = {"from 1": (-1, -1), "from 1, end included": (-1, 0), "the end too": (0, 1)}
 
 
@@ -55,7 +55,7 @@ def recounted_together(documents: list[Document]) -> tuple[list[Document], str |
             shifted = [moved(d, start.__add__, end.__add__) for d in documents]
             if _fitting(shifted) >= CONVINCING * spans:
                 return shifted, way
-    # Only texts that the units count differently have a say.
+    # Only the texts that the units count differently can decide.
     telling = [d for d in documents if not d.text.isascii() or "\r" in d.text]
     spans, fitting = _count(telling), _fitting(telling)
     if fitting < spans:
@@ -85,7 +85,7 @@ def _fitting(documents: Iterable[Document]) -> int:
 
 
 def look_shifted(document: Document) -> bool:
-    """Whether spans that no mention vouches for mostly cut words, in a script that has spaces."""
+    """Whether most spans without a mention cut through words, in a script that uses spaces."""
     text, labels = document.text, document.labels
     if not labels or labels[0].start is None or labels[0].mention or not document.has_text:
         return False

@@ -1,4 +1,4 @@
-"""A token a line, in whatever columns: CoNLL, AIDA, ZELDA, HIPE and the exports of tools."""
+"""One token per line, with any columns: CoNLL, AIDA, ZELDA, HIPE and the exports of tools."""
 
 import csv
 import re
@@ -17,7 +17,7 @@ from tuning.gold.language import named_language
 # The columns are worked out from so many lines.
 SAMPLE = 100_000
 _START = "-DOCSTART-"
-# Stands for tabs or spaces, as against the separators of a CSV file.
+# Means that tabs or spaces separate the columns, and not a CSV separator.
 _SPACE = " "
 _SETTING = re.compile(r"#+ *(?:\w+:)?([\w. -]+?) = ?(.*)")
 

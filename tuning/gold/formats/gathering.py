@@ -90,7 +90,8 @@ class Gathering:
             self._title_columns = [i for i, c in columns if len(set(c) - {0}) >= 0.9 * len(c)]
 
     def drop_row_numbers(self) -> bool:
-        """Goes by text alone, if each id has one label and a text has others under other ids."""
+        """Groups rows by text and ignores the ids, if each id has one label and a text appears
+        under several ids."""
         texts = list(self._texts.values())
         if self.has_lists or any(one.rows > 1 for one in texts):
             return False

@@ -33,7 +33,7 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
         text = line.abstract if line.text is None else line.text
         if text is None and not name:
             raise refusal(place, 'the field "text" is missing')
-        # A failed call must not pass for an empty answer.
+        # A failed call must not be mistaken for an empty answer.
         if all(getattr(line, key) is None for key in _KEYS):
             raise refusal(place, 'there is no list of "keywords" or "entities"')
         keywords = [*_scored(line.keywords, place), *_scored(line.keyphrases, place)]

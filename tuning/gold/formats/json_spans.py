@@ -54,7 +54,7 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
         name, text = name_of(record), _text(record)
         if text is None and not name:
             raise refusal(place, 'the field "text" is missing')
-        # A failed call must not pass for an empty answer.
+        # A failed call must not be mistaken for an empty answer.
         if (listed := _lists(record).get(key)) is None:
             raise refusal(place, f"there is no list of {quoted(key)}")
         unused.update(field for item in listed if isinstance(item, dict) for field in item)

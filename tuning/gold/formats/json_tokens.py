@@ -19,7 +19,7 @@ def read(file: File, batch: Batch) -> Iterator[Entry]:
     for place, record in objects(file):
         columns = [_strings(record.get(key)) for key in header]
         for key, column in zip(header, columns, strict=True):
-            # A failed call must not pass for an empty answer.
+            # A failed call must not be mistaken for an empty answer.
             if not isinstance(record.get(key), list) or len(column) != len(columns[0]):
                 raise refusal(place, f"{quoted(key)} does not have an item for each token")
         if tokens := [(place, row) for row in zip(*columns, strict=True)]:

@@ -27,7 +27,7 @@ SEPARATORS = {
     "slash": "Slashes (/)",
     "none": "Nothing: each cell has one item",
 }
-# These seldom stand inside an item.
+# These separators rarely occur inside an item.
 _PLAIN = {"semicolon": r"[;；]", "bar": r"\|", "line": r"\n", "dot": r"\s[·•]\s"}
 # Not inside a number, as in "1,2-dichloroethane", or in a title that is spelt with underscores.
 _COMMA = r"(?<!\d),(?!_)|,(?![\d_])|[，、]"
@@ -40,12 +40,12 @@ _PATTERNS = _PLAIN | {
 _BEFORE_ID = re.compile(r",\s*(?=https?://|Q\d+\b)|\s+(?=https?://)")
 _BRACKETED = re.compile(r"\[[^\[\]]*\]$|\([^()]*\)$")
 _SCORED = re.compile(r"(.*\S)\s?[(:] ?(0\.\d+|1\.0+)\)?")
-# So many steps upwards, and none down, show that the best score is the lowest.
+# If scores rise this many times and never fall, the lowest score is the best.
 _TELLING_STEPS = 3
 
 
 class ListColumns:
-    """A column is cut in one way, which is told from all of its cells."""
+    """All the cells of a column are split in the same way, which is detected from all of them."""
 
     def __init__(self, layout: Layout, rows: list[Row], batch: Batch) -> None:
         self.layout, self.batch = layout, batch
@@ -161,6 +161,6 @@ def _cell(row: list[str], index: int) -> str:
 
 
 def _has_open_comma(cell: str) -> bool:
-    """Whether a comma may be an item's own, as in "Paris, Texas", or stand between two."""
+    """Whether a comma could be part of an item, as in "Paris, Texas", or separate two items."""
     pieces = _BEFORE_ID.split(cell)
     return any(re.search(_COMMA, piece) and not piece.startswith("http") for piece in pieces)

@@ -154,7 +154,7 @@ class _Table:
         return [one for one in named if one[0] not in BLANK and not _NIL.fullmatch(one[0])]
 
     def _goes_with(self, column: int, layer: Layer) -> bool:
-        """Whether a column is filled only where tokens are tagged, give or take a slip."""
+        """Whether a column is filled only where tokens are tagged, apart from a few mistakes."""
         filled = [row for row in self.rows if cell(row, column) not in BLANK]
         return sum(cell(row, layer.tags) in BLANK for row in filled) * 10 < len(filled)
 

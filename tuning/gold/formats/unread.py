@@ -178,7 +178,7 @@ def note_on(file: File) -> str:
 
 
 def unless_known(form: Format) -> Format:
-    """For a format that nearly any text would pass for."""
+    """For a format that nearly any text file would seem to have."""
 
     def recognises(file: File) -> bool:
         return form.recognises(file) and not is_json(file) and not kind_of(file)

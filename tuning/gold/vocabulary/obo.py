@@ -70,7 +70,7 @@ def _add(entry: Entry, tag: str, value: str, place: str) -> None:
 
 
 def _entry_for(value: str) -> Entry:
-    """Here every prefix is one, though elsewhere AB:12 could be a title."""
+    """In OBO, AB:12 is always an id with a prefix. In other formats it could be a title."""
     written = value.split()[0]
     prefixed = not is_identifier(written) and is_identifier(f"urn:{written}")
     return entry_for(f"urn:{written}" if prefixed else written)

@@ -100,7 +100,8 @@ def _column(title: str) -> tuple[str, int, str]:
 
 
 def _columns(header: list[str]) -> list[Column]:
-    """Of several columns that could hold the id, or the name in one language, the best does."""
+    """If several columns could contain the id, or the name in one language, the best one is
+    used."""
     guesses = list(map(_column, header))
     best = {(f, code): at for _, at, f, code in sorted(_ranked(guesses), reverse=True)}
     return [

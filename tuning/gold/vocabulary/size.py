@@ -1,4 +1,4 @@
-"""Holds a vocabulary to its limit."""
+"""Checks that a vocabulary is within the size limit."""
 
 import re
 
@@ -13,7 +13,7 @@ def check_count(concepts: int) -> None:
 
 
 def check_marks(file: File, mark: re.Pattern[bytes], spare: int = 0) -> None:
-    """Counts what each concept has once, which takes a small part of the time that reading does."""
+    """Counts a marker that every concept has once. This is much faster than reading the file."""
     count = -spare
     with file.open() as stream:
         while piece := stream.read(limits.MB):

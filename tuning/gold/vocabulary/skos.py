@@ -35,7 +35,7 @@ _NO_CONCEPTS = {_SKOS + name for name in ("ConceptScheme", "Collection", "Ordere
 # For relative addresses in a file that names no base.
 _BASE = "http://vocabulary.invalid/"
 _CONCEPT = re.compile(rb"Concept\b(?<=[:#]Concept)(?<!/skos:Concept)")
-# An abbreviation that holds others can unfold to any size.
+# An XML entity that contains other entities can expand to any size.
 _GROWING = re.compile(r"""<!ENTITY\s[^"']{0,200}(?:"(?![^"&]{0,200}")|'(?![^'&]{0,200}'))""")
 
 
@@ -123,7 +123,7 @@ class _Graph:
             if label in self.wordings:
                 _extend(entry, field, self.wordings[label])
         for address, entry in self.nodes.items():
-            # Many a file gives its concepts a type of its own, or none.
+            # Many files give their concepts a custom type, or no type.
             described = entry.names or entry.successors or entry.retired
             if entry.key in self.concepts or (described and entry.key not in self.others):
                 entry.names = entry.names or tuple(self.plain_labels.get(address, ()))

@@ -30,7 +30,7 @@ class Selection(Struct, frozen=True):
 def select(
     language: str, category: str, articles: Iterable[str], depth: int, fragments: int
 ) -> Selection:
-    """Names may be addresses of pages, whose language then goes before the given one."""
+    """Names may be addresses of pages. Their language then overrides the given one."""
     languages: set[str] = set()
 
     def title(typed: str) -> str:
