@@ -1,18 +1,23 @@
 """Annotating a collection through the real app, beside the bare annotator.
 
-python -m benchmarks.annotating [--workers] [SIZE...]
+python -m benchmarks.annotating [--xlsx] [SIZE...]
+python -m benchmarks.annotating --workers [SIZE]
 
 The texts are the Wikipedia sample's, three fragments each and numbered so that all differ. The
 annotator is RAKE, the quickest one, so PTA's own share is at its largest. `--workers` compares
-the time of one worker and two, which needs three idle cores.
+the time of one worker and two by the clock, so it needs two idle cores.
 """
 
 import sys
+from contextlib import contextmanager
+from io import BytesIO
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter, process_time
+from time import perf_counter, process_time, sleep
+
+from xlsxwriter import Workbook
 
 import pta
 from benchmarks.site import Browser, measured, print_markdown
@@ -21,6 +26,7 @@ from tuning.gold.csv_writer import csv_text
 from tuning.gold.wikipedia.sample import wikipedia_sample
 
 SIZES = (10_000, 100_000)
+SHARED = 40_000
 TUNE = """
 from pta_site.accounts.tokens import make_token
 from tuning.actions.library import sample_corpus
@@ -42,13 +48,47 @@ def cpu_of(processes):
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
-def measure(count, folder, workers=1):
-    given, figures = texts(count), {}
-    content = csv_text([("id", "text"), *enumerate(given)]).encode()
-    with App(folder / "home", f"--workers={workers}") as app, Browser(app) as browser:
+def as_file(given):
+    rows = [("id", "text"), *enumerate(given)]
+    if "--xlsx" in sys.argv:
+        with Workbook(content := BytesIO()) as book:
+            sheet = book.add_worksheet()
+            for number, (name, text) in enumerate(rows):
+                sheet.write(number, 0, name)
+                sheet.write_string(number, 1, text)
+        return {"chosen": ("texts.xlsx", content.getvalue())}
+    return {"chosen": ("texts.csv", csv_text(rows).encode())}
+
+
+@contextmanager
+def tuned_app(workers=1):
+    with (
+        TemporaryDirectory() as folder,
+        App(Path(folder, "home"), f"--workers={workers}") as app,
+        Browser(app) as browser,
+    ):
         run, token = app.python(TUNE)
         browser.wait_on(run)
-        entry = app.python("result = Recommendation.objects.get(current=True).pk")
+        yield app, browser, token, app.python("result = Recommendation.objects.get().pk")
+
+
+def seconds_with(workers, file):
+    with tuned_app(workers) as (_, browser, _, entry):
+        browser.wait_on(browser.submit("/collections/new/", file).url)
+        began = perf_counter()
+        browser.submit("/collections/1/start/", entry=entry)
+        while "HX-Refresh" not in browser.get("/collections/1/status/").headers:
+            sleep(0.25)
+        seconds = perf_counter() - began
+        assert "texts are annotated." in browser.get("/collections/1/").text
+        return seconds
+
+
+def measure(count):
+    given, figures = texts(count), {}
+    file = as_file(given)
+    with tuned_app() as (app, browser, token, entry):
+        folder = app.home
         (folder / "rake.pta").write_bytes(browser.get(f"/recommendations/{entry}/file/").content)
         bare = pta.load(folder / "rake.pta")
         began = process_time()
@@ -63,17 +103,18 @@ def measure(count, folder, workers=1):
                 do()
             figures[f"{name}, CPU (s)"] = cpu_of(processes) - before
             figures[f"{name}, peak (MB)"] = used.megabytes
-            return used.seconds
 
         def post(address, files=None, **fields):
             browser.wait_on(browser.submit(address, files, **fields).url)
 
         page = "/collections/1/"
-        step("Reading", lambda: post("/collections/new/", {"chosen": ("texts.csv", content)}))
-        figures["Annotating (s)"] = step("Annotating", lambda: post(f"{page}start/", entry=entry))
+        step("Reading", lambda: post("/collections/new/", file))
+        step("Annotating", lambda: post(f"{page}start/", entry=entry))
+        bare_cpu = figures["Bare annotator, CPU (s)"]
+        figures["Annotating, times the bare annotator"] = figures["Annotating, CPU (s)"] / bare_cpu
         step("CSV", lambda: browser.get(f"{page}download/csv/").raise_for_status(), "web")
         step("Workbook", lambda: browser.get(f"{page}download/xlsx/").raise_for_status(), "web")
-        return figures | api_times(browser, token, bare, given[:50])
+        return figures | api_times(browser, token, bare, given[:200])
 
 
 def api_times(browser, token, bare, some):
@@ -98,14 +139,16 @@ def api_times(browser, token, bare, some):
 
 def main():
     sizes = [int(size) for size in sys.argv[1:] if size.isdigit()] or SIZES
-    cases = [(size, 1) for size in sizes] + [(sizes[-1], 2)] * ("--workers" in sys.argv)
-    columns = []
-    for size, workers in cases:
-        with TemporaryDirectory() as folder:
-            columns.append(measure(size, Path(folder), workers))
-    header = ["", *(f"{size:,} texts, workers: {workers}" for size, workers in cases)]
+    if "--workers" in sys.argv:
+        size = SHARED if sizes is SIZES else sizes[0]
+        file = as_file(texts(size))
+        one, two = (seconds_with(workers, file) for workers in (1, 2))
+        print(f"{size:,} texts: one worker {one:.1f} s, two {two:.1f} s, ratio {one / two:.2f}")
+        return
+    columns = list(map(measure, sizes))
     print_markdown(
-        header, [[name, *(f"{one[name]:.1f}" for one in columns)] for name in columns[0]]
+        ["", *(f"{size:,} texts" for size in sizes)],
+        [[name, *(f"{one[name]:.2f}" for one in columns)] for name in columns[0]],
     )
 
 

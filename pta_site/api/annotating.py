@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from django.contrib.auth.models import User
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -92,7 +92,7 @@ class CollectionState(Schema):
 
 
 @router.post("/annotate", response={200: Answers, 400: Message, 404: Message})
-def annotate_texts(request: UserRequest, asked: Texts) -> Json:
+def annotate_texts(request: UserRequest, asked: Texts) -> JsonResponse:
     """Annotates one text or a few, with a domain's current recommendation."""
     if (asked.text is None) == (asked.texts is None):
         raise UserError("Give either text or texts.")
@@ -109,7 +109,9 @@ def annotate_texts(request: UserRequest, asked: Texts) -> Json:
         {"annotations": None if problem else list(map(_annotation, labels)), "problem": problem}
         for labels, problem in applying.annotate_now(entry, texts)
     ]
-    return {"annotator": entry.annotator and entry.annotator.choice_key, "results": results}
+    # Checking each annotation against the schema would take longer than finding it.
+    name = entry.annotator and entry.annotator.choice_key
+    return JsonResponse({"annotator": name, "results": results})
 
 
 @router.get("/recommendation/file", response={404: Message})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from io import BytesIO
 from time import monotonic
 
@@ -9,10 +10,14 @@ from django.conf import settings
 from django.contrib.auth.models import User
 
 from annotators.calling.asking import ask_worker
-from annotators.calling.caller import Caller
 from annotators.core.errors import Paused, UserError
 from annotators.models import Endpoint
-from tuning.actions.recommended import fitted_annotator, live_endpoint, tuned_annotator
+from tuning.actions.recommended import (
+    fitted_annotator,
+    live_endpoint,
+    tuned_annotator,
+    with_settings,
+)
 from tuning.collection.texts import Text
 from tuning.gold.document import Label
 from tuning.models.recommendation import Recommendation
@@ -37,9 +42,10 @@ def usable(owner: User) -> list[Recommendation]:
 
 
 def check_usable(entry: Recommendation) -> None:
-    live_endpoint(entry)
-    allowed = Endpoint.objects.usable_by(entry.owner)
-    if closed := [one for one in entry.endpoints_used() if one not in allowed]:
+    endpoint = live_endpoint(entry)
+    allowed = set(Endpoint.objects.usable_by(entry.owner).values_list("pk", flat=True))
+    used = entry.endpoints_used() if entry.sources else [endpoint]
+    if closed := [one for one in used if one.pk not in allowed]:
         raise Paused(
             f"{closed[0]} is switched off, or you may no longer use it. Ask an admin to change "
             "that under Admin, Annotators."
@@ -48,27 +54,42 @@ def check_usable(entry: Recommendation) -> None:
 
 def for_new_texts(entry: Recommendation, on_progress: Callable[[], None]) -> TunedAnnotator:
     """A built-in annotator is asked directly: its replies cost nothing, so none are stored."""
-    check_usable(entry)
-    tuned = tuned_annotator(entry, on_progress)
-    if isinstance(tuned.annotator, Caller) and tuned.annotator.endpoint.built_in:
-        return replace(tuned, annotator=tuned.annotator.inner)
-    return tuned
+    endpoint = live_endpoint(entry)
+    if endpoint.built_in and not entry.learned_texts:
+        return with_settings(entry, endpoint.annotator(entry.language))
+    return tuned_annotator(entry, on_progress)
 
 
 def annotate_now(entry: Recommendation, texts: list[str]) -> list[Outcome]:
-    if settings.IS_WEB_SERVER and entry.endpoint and entry.endpoint.built_in:
-        return ask_worker(outcomes, entry.pk, texts)
-    return outcomes(entry.pk, texts)
+    endpoint = live_endpoint(entry)
+    # The usual case needs no further query.
+    if entry.sources or not (endpoint.enabled and endpoint.everyone):
+        check_usable(entry)
+    if settings.IS_WEB_SERVER and endpoint.built_in:
+        setup = [getattr(endpoint, name) for name in Endpoint.SETUP]
+        state = repr([entry.created, entry.settings, entry.type_mapping, setup])
+        return ask_worker(outcomes_for_a_page, entry.pk, state, texts)
+    return _outcomes(entry, texts)
 
 
-def outcomes(entry_id: int, texts: list[str]) -> list[Outcome]:
+def outcomes_for_a_page(entry_id: int, state: str, texts: list[str]) -> list[Outcome]:
+    return _outcomes(_remembered(entry_id, state), texts)
+
+
+@lru_cache(maxsize=16)
+def _remembered(entry_id: int, state: str) -> Recommendation:
+    """Its row is read again only when `state` changes, as that takes longer than a short text."""
+    return _entry(entry_id)
+
+
+def _outcomes(entry: Recommendation, texts: list[str]) -> list[Outcome]:
     deadline = monotonic() + PATIENCE_SECONDS
 
     def watch_the_clock() -> None:
         if monotonic() > deadline:
             raise Paused("The annotator is busy or does not answer. Try again later.")
 
-    tuned = for_new_texts(_entry(entry_id), watch_the_clock)
+    tuned = for_new_texts(entry, watch_the_clock)
     found = annotated(tuned, (Text(text, "") for text in texts))
     return [(list(one.labels), one.problem) for one in found]
 

@@ -28,6 +28,10 @@ def tuned_annotator(
         annotator = fitted_annotator(entry, None, on_progress)
     else:
         annotator = Caller(endpoint, entry.owner, on_progress, entry.language)
+    return with_settings(entry, annotator)
+
+
+def with_settings(entry: Recommendation, annotator: Annotator) -> TunedAnnotator:
     return TunedAnnotator(
         annotator,
         defaults(annotator.parameters) | entry.settings_now,

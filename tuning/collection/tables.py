@@ -72,7 +72,7 @@ def sheet_of(columns: list[str], rows: Sequence[Sequence[str]], chosen: str, pla
         words = sum(len(cell.split()) for cell in cells)
         # Addresses and codes are long too, but have no letters or no spaces.
         letters = sum(sum(map(str.isalpha, cell)) for cell in cells if "://" not in cell[:12])
-        return roles[at] == "text" and words > 0, letters, words
+        return roles[at] == "text", letters, words
 
     return Sheet(columns, max(range(len(columns)), key=merit))
 

@@ -83,6 +83,7 @@ def annotate(claim: Claim) -> None:
         troubles = (one.trouble for one in (tuned.annotator, *tuned.annotator.sources.values()))
         claim.report(next(filter(None, troubles), "Annotating"), fraction)
 
+    applying.check_usable(entry)
     tuned = applying.for_new_texts(entry, report)
     with claim.writing():
         Collection.objects.filter(pk=collection.pk).update(gives=gives(tuned.annotator))

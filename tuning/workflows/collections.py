@@ -1,6 +1,7 @@
 """Annotates a collection's texts, and gives the annotations the form that users see."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from annotators.core.annotation import SCORE, Annotation, Rejection, in_batches
 from annotators.core.annotator import Annotator
@@ -12,6 +13,8 @@ from tuning.collection.texts import Annotated, Text
 from tuning.gold.document import Label
 from tuning.gold.scores import COST, cost_scores
 from tuning.workflows.annotate import TunedAnnotator
+
+ENTITIES_REMEMBERED = 4096
 
 
 def annotated(tuned: TunedAnnotator, texts: Iterable[Text]) -> Iterator[Annotated]:
@@ -32,8 +35,9 @@ def gives(annotator: Annotator) -> Gives:
 
 def as_labels(annotator: Annotator, found: Sequence[Annotation]) -> list[Label]:
     """Each with one score, and with its entity's name beside an id or an address."""
-    entities = {one.entity for one in found if one.entity and one.entity != NIL}
-    known = annotator.entity_names(entities) if isinstance(annotator, Fitted) else {}
+    known: Mapping[str, str] = {}
+    if isinstance(annotator, Fitted):
+        known = annotator.entity_names({a.entity for a in found if a.entity and a.entity != NIL})
     fields = [SCORE, *(p.rule.field for p in annotator.parameters if p.rule)]
     labels = []
     for one in found:
@@ -46,11 +50,13 @@ def as_labels(annotator: Annotator, found: Sequence[Annotation]) -> list[Label]:
     return labels
 
 
+@lru_cache(maxsize=ENTITIES_REMEMBERED)
 def _title(entity: str) -> str | None:
     scheme, _, name = split_key(entity_key(entity))
     return name if scheme == "title" else None
 
 
+@lru_cache(maxsize=ENTITIES_REMEMBERED)
 def _spelled(entity: str, language: str) -> str:
     """Keys are for PTA's own use."""
     if entity != entity_key(entity, language) or entity == NIL:
@@ -65,5 +71,8 @@ def _one_score(scores: Mapping[str, float], fields: Sequence[str]) -> dict[str, 
     """Of several, the one that its first threshold cuts on."""
     if COST in scores:
         return cost_scores(scores[COST])
-    field = next((name for name in (*fields, *scores) if name in scores and name != RANK), None)
-    return {SCORE: float(scores[field])} if field else {}
+    for names in (fields, scores):
+        for name in names:
+            if name in scores and name != RANK:
+                return {SCORE: float(scores[name])}
+    return {}

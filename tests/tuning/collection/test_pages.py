@@ -11,12 +11,14 @@ from annotators.models import Endpoint, StoredReply
 from pta_site.accounts.own_data import delete_account, export_data
 from tests.pta_site.test_api import api_of
 from tests.tuning.collection.files import TEXTS, pdf, sheet, sheets_of, zipped
+from tuning.actions import applying
 from tuning.actions.collections import annotating
 from tuning.actions.judging import answers
 from tuning.jobs import worker
 from tuning.models.collection import Collection, CollectionText
 from tuning.models.job import Job
 from tuning.models.judgement import Judging
+from tuning.models.recommendation import Recommendation
 
 
 def lines(client, address):
@@ -117,6 +119,31 @@ def test_workers_share_it_and_it_resumes_after_a_pause(
     work()
 
     assert lines(as_owner, address) == whole
+
+
+def test_a_slow_annotator_is_shared_out_for_few_texts(as_owner, rake, upload):
+    Endpoint.objects.filter(name="rake").update(measured_seconds=4)
+
+    as_owner.post(f"{upload(sheet())}start/", {"entry": rake.pk})
+
+    assert Job.objects.filter(kind="annotating").count() == 4
+
+
+def test_the_api_follows_changes_to_a_recommendation_and_its_annotator(
+    owner, rake, settings, monkeypatch
+):
+    settings.IS_WEB_SERVER = True
+    monkeypatch.setattr(applying, "ask_worker", lambda function, *given: function(*given))
+
+    def ask():
+        asked = {"domain": "Post", "text": "Red vans and blue ships and green planes."}
+        return api_of(owner).post("/api/annotate", asked, content_type="application/json").json()
+
+    for top_n in (1, 2):
+        Recommendation.objects.update(settings={"top_n": top_n})
+        assert len(ask()["results"][0]["annotations"]) == top_n
+    Endpoint.objects.filter(name="rake").update(everyone=False)
+    assert "may no longer use it" in ask()["detail"]
 
 
 def test_an_annotator_that_was_switched_off_gets_no_text(as_owner, rake, upload, work):

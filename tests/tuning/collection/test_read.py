@@ -117,3 +117,10 @@ def test_any_cell_is_read_as_it_was_written(opened, texts):
     content = csv_text([("id", "text"), *enumerate(texts)])
 
     assert [one.text for one in opened("a.csv", content)] == texts
+
+
+def test_a_text_column_that_starts_with_empty_cells_is_not_passed_over(tmp_path):
+    rows = ["text,source", *[",The Daily News"] * 40, "It rained.,The Daily News"]
+    (path := tmp_path / "a.csv").write_text("\n".join(rows))
+
+    assert [one.text for one in read([path], Choices()) if not one.problem] == ["It rained."]

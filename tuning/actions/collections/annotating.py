@@ -1,6 +1,6 @@
 """Starting, pausing and watching the annotating of a collection."""
 
-from math import ceil
+from math import ceil, log2
 from typing import NamedTuple
 
 from django.db import transaction
@@ -18,8 +18,9 @@ from tuning.models.job import Job
 from tuning.models.recommendation import Recommendation
 from tuning.queueing import queue
 
-# A share is worth a job of its own from about this size.
-CHARACTERS_A_SHARE = 1_000_000
+# A share is worth a job of its own from about this size, or with a slow annotator this time.
+CHARACTERS_A_SHARE = 2_000_000
+SECONDS_A_SHARE = 10
 MOST_SHARES = 32
 State = CollectionText.State
 # Of a collection's jobs, its page shows the first by this order.
@@ -86,14 +87,22 @@ def retry(collection: Collection) -> None:
 
 def _share_out(collection: Collection) -> None:
     _jobs(collection).delete()
-    # A service sets the pace itself, and would only keep more workers waiting.
-    spreads = all(endpoint.built_in for endpoint in collection.endpoints.all())
-    count = min(ceil(collection.characters / CHARACTERS_A_SHARE), MOST_SHARES) if spreads else 1
-    size = ceil(collection.size / count)
+    size = ceil(collection.size / _share_count(collection))
     for first in range(0, collection.size, size):
         job = queue.enqueue(collection.owner, "annotating")
         end = min(first + size, collection.size)
         Share.objects.create(collection=collection, job=job, start=first, end=end)
+
+
+def _share_count(collection: Collection) -> int:
+    endpoints = collection.endpoints.all()
+    # One worker already sends a service as many calls at once as it allows.
+    if not all(one.built_in for one in endpoints):
+        return 1
+    seconds = collection.size * sum(one.seconds_per_call for one in endpoints)
+    worth = max(collection.characters / CHARACTERS_A_SHARE, seconds / SECONDS_A_SHARE, 1)
+    # A power of two, so that two or four workers end together.
+    return min(1 << int(log2(worth)), MOST_SHARES)
 
 
 @transaction.atomic
