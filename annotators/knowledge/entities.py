@@ -84,7 +84,7 @@ def is_identifier(spelling: str) -> bool:
 
 def title_key(title: str, language: str) -> str:
     """The key of what is known to be a title, even one that looks like an id, such as Q65."""
-    # No title holds "%" before two hex digits, so decoding a second time only mends.
+    # No title has "%" before two hex digits, so decoding twice only repairs double encoding.
     title = unquote(unquote(title)).partition("#")[0]
     title = unicodedata.normalize("NFC", " ".join(title.replace("_", " ").split()))
     return f"title|{language}|{_capital(title[:1], language)}{title[1:]}"

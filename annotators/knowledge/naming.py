@@ -11,8 +11,8 @@ from annotators.core.errors import UserError
 from annotators.knowledge.entities import Resolve, resolve_nothing, split_key, title_key
 from annotators.knowledge.wikipedia.index import largest_index
 
-# A rarer way of naming, such as the title "Q65" among titles, is no reason to refuse.
-# Scoring tells of those that no look-up could bring into line.
+# A naming that is rarer than this, such as the title "Q65" among titles, is not a reason to refuse.
+# Scoring reports the entities that could not be converted.
 MIN_SHARE = 0.1
 SCHEMES = {
     "title": "Wikipedia titles",
@@ -73,7 +73,7 @@ class Resolver:
     def __init__(self, directory: Directory, language: str, needs_ids: bool = False) -> None:
         self._directory = directory
         self._language = language
-        # An index of a partial dump shows itself by the first ids that it is asked about.
+        # The first ids that are looked up show whether the index comes from only a part of a dump.
         self._unproven = needs_ids
 
     def __call__(self, keys: Collection[str]) -> dict[str, str]:

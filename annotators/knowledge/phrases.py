@@ -33,7 +33,7 @@ def stemmer_of(language: str) -> str | None:
 
 
 def stems(words: list[str], stemmer: str | None) -> list[str]:
-    """Of lower-case words. Short ones are spared: "us" is not the plural of "u"."""
+    """Stems lower-case words. Short words are left alone, because "us" is not the plural of "u"."""
     if not stemmer:
         return words
     # A stemmer must not be shared between threads. Without a cache, it is quick to make.
@@ -44,7 +44,7 @@ def stems(words: list[str], stemmer: str | None) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def plain(phrase: str) -> str:
-    """Punctuation becomes space, but for the signs that tell C++ and C# from C."""
+    """Punctuation becomes spaces, except for the signs that distinguish C++ and C# from C."""
     phrase = unicodedata.normalize("NFKC", phrase).lower()
     kept = (c if c in "+#" or unicodedata.category(c)[0] in "LMN" else " " for c in phrase)
     return " ".join("".join(kept).split()) or phrase.strip()

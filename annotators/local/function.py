@@ -76,7 +76,7 @@ class Function(Annotator):
         )
 
     def _fault(self, one: Annotation, text: str) -> str:
-        """What was not declared would be left out of the scores without a word."""
+        """Reports anything that was not declared, because scoring would silently ignore it."""
         if one.start is None or one.end is None:
             if self.gives_offsets:
                 return "has no start and end, although offsets=True"

@@ -71,7 +71,7 @@ def _spotted(text: str, index: Index) -> Spotted:
 
 
 def spots(text: str, index: Index) -> list[Spot]:
-    """Known phrases, but for those inside a longer one that is at least as often a link."""
+    """Known phrases, except those inside a longer phrase that is a link at least as often."""
     known: list[Spot] = []
     rest = phrases(text)
     while runs := list(islice(rest, PHRASES_AT_ONCE)):
@@ -109,7 +109,7 @@ class Section:
         self._phrase = np.unique([spot.phrase for spot in found], return_inverse=True)[1]
 
     def choose(self, epsilon: float, window: int) -> list[Link]:
-        # A phrase has no say about its own repeats.
+        # A phrase does not vote on its own repeats.
         context = self._phrase[:, None] != self._phrase
         if window:
             place = np.arange(len(self._spots))

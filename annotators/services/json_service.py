@@ -36,7 +36,7 @@ class JsonService(DescribedService):
         return self.with_key(request)
 
     def items(self, reply: Any) -> list[Any]:
-        """An error must not pass for no finds, nor a mistyped path for a field that is left out."""
+        """An error must not look like an empty reply, nor a mistyped path like an omitted field."""
         items = super().items(reply)
         if not (items or self.shape.success) and (pick(reply, "error") or pick(reply, "errors")):
             raise ValueError("it reports an error")

@@ -1,4 +1,4 @@
-"""Services report a spent quota in many ways, and most look like another fault or like no finds."""
+"""Services report a used-up quota in many ways. Most look like another fault or an empty reply."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ GONE = (
 )
 NEAR = r"(?: \S+){0,6}? "
 SPENT = re.compile(rf"\b(?:(?:{ALLOWANCE}){NEAR}(?:{GONE})|(?:{GONE}){NEAR}(?:{ALLOWANCE}))\b")
-# With an error status, less is enough.
+# With an error status, a mention of the quota is enough.
 MENTIONED = re.compile(
     rf"\bquota|\b(?:daily|monthly) (?:\w+ )?limit|^limit exceeded$|{SPENT.pattern}"
 )

@@ -122,7 +122,8 @@ class Service(Annotator):
         return placed(found, text, self.shape.unit)
 
     def cannot_take(self, text: str) -> str | None:
-        """Cutting a text would change its score unseen."""
+        """A text that is too long is refused, because cutting it would silently change its
+        score."""
         if re.search("[\ud800-\udfff]", text):
             return "The text contains an incomplete character, which cannot be sent."
         if self.limit and self.limit.measure(text) > self.limit.size:
@@ -159,7 +160,7 @@ class Service(Annotator):
             fault = response.fault("failed", f"sent a reply that is not usable: {why}")
         except Fault as error:
             fault = error
-        # An adapter that finds a passing limit in a 200 knows its service best.
+        # If the adapter finds a temporary limit in a 200 reply, its verdict is kept.
         if not (fault and fault.kind in ("busy", "quota") and response.status == 200):
             fault = limit_fault(response, text, self.quota_reply) or fault
         if fault:

@@ -32,7 +32,8 @@ class Shape(Struct, frozen=True, kw_only=True):
     unit: Unit = "characters"
 
     def find_items(self, reply: Any) -> list[Any]:
-        """Raises ValueError for what is not a reply: a failure must never pass for an empty one."""
+        """Raises ValueError if this is not a reply, so that a failure never looks like an empty
+        one."""
         items = pick(reply, self.items)
         if self.success:
             sign = pick(reply, self.success)

@@ -15,7 +15,7 @@ LANGUAGE_IN_ADDRESS = re.compile(
 
 
 class Spotlight(Service):
-    """Every candidate is an annotation, so a runner-up outlives a cut, as it does at the server."""
+    """Every candidate is an annotation, so a runner-up can survive a filter, as on the server."""
 
     name, title = "spotlight", "DBpedia Spotlight"
     parameters = (

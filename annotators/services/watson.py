@@ -19,7 +19,7 @@ def filters(usual: int, most: int) -> tuple[Parameter, ...]:
 
 class Watson(Service):
     options: dict[str, Any]
-    # It would drop the rest without a word.
+    # The service would silently ignore the rest.
     limit = Limit(50_000, "characters")
     needs_key = True
     usual_rate = 5

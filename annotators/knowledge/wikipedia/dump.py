@@ -30,7 +30,7 @@ class Page(NamedTuple):
 
 
 class Dump:
-    """Its articles and their redirects. `on_read` hears which share of the file has been read."""
+    """A dump's articles and redirects. `on_read` is called with the share that has been read."""
 
     def __init__(self, path: Path, on_read: Callable[[float], None] = lambda _: None) -> None:
         self.path = path

@@ -19,7 +19,7 @@ from annotators.knowledge.wikipedia.folder import index_paths
 FORMAT = 2
 # An index of this format has no marks of the texts that it has read.
 WITHOUT_MARKS = 1
-# Stands for the articles of a mark that many have, and that so tells of none.
+# Replaces the list of articles for a mark that is too common to identify any of them.
 COMMONPLACE = -1
 # As in TagMe, phrases that are hardly ever links and senses that are hardly ever meant are dropped.
 MIN_LINK_PROBABILITY = 0.001

@@ -8,7 +8,7 @@ from annotators.knowledge.wikipedia.dump import Dump, Page
 
 
 class WholeDump:
-    """The pages of all parts. `on_read` hears which share of them has been read."""
+    """The pages of all the parts. `on_read` is called with the share that has been read."""
 
     def __init__(self, paths: Sequence[Path], on_read: Callable[[float], None]) -> None:
         self._on_read = on_read
