@@ -6,16 +6,21 @@ from tuning.scoring.type_learning import TypeChoice, TypeChoices
 HEADER = ["The annotator's type", "Becomes", "Why"]
 LEFT_OUT = "(left out)"
 IN_COMPARISON = (
-    "No text had a say in the mapping that it was scored with. To correct one, tune that "
-    "annotator, correct the types of its recommendation, and compare the saved settings."
+    "Each text was scored with a mapping that was learned from other texts. To correct a "
+    "mapping, tune that annotator, correct the types of its recommendation, and compare the "
+    "saved settings."
 )
 
 
 def table(choices: TypeChoices, repeated: bool) -> Table:
     hint = (
-        "PTA matched them on the tuning texts. All scores here use this mapping, also those of "
-        "the default settings."
-    ) + " Each repeat of the search learned its own, which may differ from this one." * repeated
+        (
+            "PTA matched them on the tuning texts. All scores here use this mapping, including "
+            "those of the default settings."
+        )
+        + " Each repeat of the search learned its own mapping, which may differ from this one."
+        * repeated
+    )
     return Table("mapping", "The annotator's types, and yours", hint, HEADER, rows(choices), "")
 
 
@@ -35,10 +40,16 @@ def reason(choice: TypeChoice) -> str:
         case "name":
             return "The names mean the same."
         case "unseen":
-            return "Nothing showed what it stands for, so it keeps its name."
+            return "The texts did not show which of your types it means, so it keeps its name."
     if not choice.nearest:
-        return f"It never met a label (0 of {choice.annotations:,})."
+        return (
+            "None of its annotations marked the same words as a label (0 of "
+            f"{choice.annotations:,})."
+        )
     met = f"{choice.matched:,} of {choice.annotations:,}"
     if choice.to:
-        return f"It met such labels most often ({met})."
-    return f"It met “{choice.nearest}” most often, but too seldom to help ({met})."
+        return f"Its annotations most often marked labels of this type ({met})."
+    return (
+        f"Its annotations most often marked labels of the type “{choice.nearest}”, but too rarely "
+        f"to help ({met})."
+    )

@@ -22,8 +22,9 @@ from tuning.scoring.terms import turned
 PARTS = 5
 MOST_TEXTS_FOR_PARTS = 2_000
 LEARNED_IN_PARTS = (
-    "Some types were mapped to the gold standard's by what the texts show. Each text was scored "
-    "with a mapping that was learned on other texts, which may differ from the one shown."
+    "Some types were mapped to the gold standard's types by comparing the annotations with the "
+    "labels. Each text was scored with a mapping that was learned on other texts, which may "
+    "differ from the one shown."
 )
 
 

@@ -77,7 +77,9 @@ def fetch(request: UserRequest, model_id: int) -> HttpResponse:
 def remove(request: UserRequest, model_id: int) -> HttpResponse:
     endpoint = _model(model_id)
     managing.delete_endpoint(endpoint, request.user.username)
-    messages.success(request, f"{endpoint} is removed. Its files and finished results stay.")
+    messages.success(
+        request, f"{endpoint} has been removed. Its files and finished results are kept."
+    )
     return redirect("models")
 
 

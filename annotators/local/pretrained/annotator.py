@@ -111,7 +111,7 @@ class Pretrained(Annotator, Generic[Loaded, Pass]):
         if not cls.installed():
             raise UserError(
                 f"The libraries for {cls.kind}:MODEL are not installed on the computer "
-                f"{socket.gethostname()}. An admin can add them with: {cls.install_command()}"
+                f"{socket.gethostname()}. Ask an admin to add them with: {cls.install_command()}"
             )
 
     @property
@@ -148,10 +148,13 @@ class Pretrained(Annotator, Generic[Loaded, Pass]):
         command = f"pta endpoint {shlex.quote(self.name)}"
         if model.on_hub:
             folder = hub.folder_of(model.source, model.revision)
-            advice = f"An admin can download them under Admin, Models, or there with: {command}"
+            advice = (
+                "Ask an admin to download them under Admin, Models, or on that computer with: "
+                f"{command}"
+            )
         else:
             folder = self.package_folder(model.source) or Path(model.source)
-            advice = f"An admin can copy them to {folder} there."
+            advice = f"Ask an admin to copy them to {folder} on that computer."
         if not folder.is_dir() or (
             model.on_hub and not all((folder / name).is_file() for name in model.files)
         ):
@@ -161,9 +164,9 @@ class Pretrained(Annotator, Generic[Loaded, Pass]):
             names = files.matching(files.names_in(folder), self.patterns)
             if files.digest(folder, names) != model.revision:
                 raise Paused(
-                    f"The files of {self.title} have changed since it was added. An admin can put "
-                    f"the old ones back, or accept the new ones under Admin, Models, or with: "
-                    f"{command} --update"
+                    f"The files of {self.title} have changed since it was added. Ask an admin to "
+                    "put the old ones back, or to accept the new ones under Admin, Models, or "
+                    f"with: {command} --update"
                 )
         return folder
 

@@ -131,7 +131,7 @@ def test_the_commands_map_a_recorded_output(gold, output, tmp_path):
     lines = run(annotate, saved, output, "--map-type", "DATE=day").stdout.splitlines()
 
     rows = [" ".join(line.split()) for line in printed.splitlines()]
-    assert "ORG company It met such labels most often (30 of 40)." in rows
+    assert "ORG company Its annotations most often marked labels of this type (30 of 40)." in rows
     assert "GPE (left out) You chose this." in rows
     assert {a["type"] for a in json.loads(lines[0])["annotations"]} == {"person", "company", "day"}
 

@@ -48,8 +48,9 @@ def correct(request: UserRequest, entry_id: int) -> HttpResponse:
     elif corrections := form.corrections():
         entry = correct_types(entry, corrections)
         messages.success(
-            request, f"The types are corrected. These are now your settings for {entry.domain}."
+            request,
+            f"The types have been corrected. These are now your settings for {entry.domain}.",
         )
     else:
-        messages.success(request, "The types are as they were.")
+        messages.success(request, "You did not change any type.")
     return redirect(entry)

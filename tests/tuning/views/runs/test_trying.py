@@ -41,7 +41,7 @@ def test_opening_the_page_calls_no_service(as_owner, server):
 
 def test_a_wrong_key_is_named(as_owner, server):
     response = ask(as_owner, endpoint_for(server, key="wrong"))
-    assert "An admin can correct the key" in response.text
+    assert "correct the key" in response.text
     assert "sides" not in response.context
 
 
