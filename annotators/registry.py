@@ -20,12 +20,17 @@ BUILT_IN = {
     "learner": ("Learner", "local.learning_annotator:LearningAnnotator"),
 }
 # What an annotator that learns becomes, which a saved file can hold.
-FITTED = {"learner": "local.learned_annotator:LearnedAnnotator"}
+FITTED = {
+    "learner": "local.learned_annotator:LearnedAnnotator",
+    "chat": "services.chat.language_model:LanguageModel",
+}
+CHAT = "chat"
 # The kinds of pretrained model. An annotator of one is named KIND:MODEL.
 PRETRAINED = {
     "hf": "local.pretrained.token_classifier:TokenClassifier",
 }
 SERVICES = {
+    CHAT: "services.chat.service:ChatService",
     "tagme": "services.tagme:TagMe",
     "spotlight": "services.spotlight:Spotlight",
     "dandelion": "services.dandelion:Dandelion",

@@ -10,6 +10,7 @@ from pta_site.scripting.comparing import ComparisonResult, compare
 from pta_site.scripting.evaluating import evaluate
 from pta_site.scripting.loading import load
 from pta_site.scripting.reading import read
+from pta_site.scripting.spending import spending
 from pta_site.scripting.tuning import TuningResult, tune
 from tuning.gold.columns import Columns
 from tuning.gold.dataset import Dataset
@@ -36,6 +37,7 @@ __all__ = [
     "load",
     "option",
     "read",
+    "spending",
     "threshold",
     "top_n",
     "tune",

@@ -21,6 +21,7 @@ from annotators.core.errors import Paused
 from annotators.core.faults import LONGEST_WAIT, Fault
 from annotators.core.parameters import every_request
 from annotators.core.set_up import SetUp
+from annotators.core.spending import Purse, current_purse
 from annotators.models import Endpoint
 
 if TYPE_CHECKING:
@@ -60,6 +61,8 @@ class Caller(SetUp):
         self._reservations = Reservations(endpoint)
         self._cannot_take = lru_cache(maxsize=TEXTS_REMEMBERED)(self.inner.cannot_take)
         self._durations: list[float] = []
+        # For calls to a language model outside any work that has a cap of its own.
+        self._purse = Purse()
         # All replies that one pass gives are stored at once, so that no text is passed twice.
         self._together = every_request(self.parameters) if self.one_pass else []
         self._where_to_mend = (
@@ -82,6 +85,10 @@ class Caller(SetUp):
             get = self._compute if self.endpoint.built_in else self._buy
             get(missing, answers)
         return [answers[key] for key in keys]
+
+    @property
+    def learns(self) -> bool:
+        return self.inner.learns
 
     def cannot_take(self, text: str) -> str | None:
         return self.inner.cannot_take(text)
@@ -146,7 +153,8 @@ class Caller(SetUp):
                 self._check()
 
     def _send(self, calls: Mapping[str, Call], answers: dict[str, Answer]) -> None:
-        sending = Sending(self.endpoint, self.inner, self.user, patient=True)
+        purse = current_purse() or self._purse
+        sending = Sending(self.endpoint, self.inner, self.user, purse, patient=True)
 
         def arrived() -> Iterator[tuple[str, Answer]]:
             while sending.answers:
@@ -154,7 +162,7 @@ class Caller(SetUp):
                 yield sending.answers.popleft()
 
         def tick() -> None:
-            self._keep(dict(arrived()), answers)
+            self._keep(dict(arrived()), answers, calls)
             self._reservations.renew()
             cause = sending.trouble
             self.trouble = cause and f"Trying {self.endpoint} again, as {cause.rstrip('.')}"
@@ -167,11 +175,17 @@ class Caller(SetUp):
             raise self._pause(fault) from None
         finally:
             self.trouble = ""
-            self._keep(dict(arrived()), answers)
+            self._keep(dict(arrived()), answers, calls)
+            self.usage.cost = self.inner.usage.cost
         self._measure(sending.durations)
 
-    def _keep(self, fresh: Mapping[str, Answer], answers: dict[str, Answer]) -> None:
-        self._store.write(fresh)
+    def _keep(
+        self,
+        fresh: Mapping[str, Answer],
+        answers: dict[str, Answer],
+        calls: Mapping[str, Call] = {},
+    ) -> None:
+        self._store.write(fresh, calls)
         answers.update(fresh)
 
     def _measure(self, durations: Sequence[float]) -> None:

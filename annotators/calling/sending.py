@@ -8,14 +8,17 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from annotators.calling.limits import Allowance
+from annotators.calling.till import Till
 from annotators.calling.turnstile import Closed, Turnstile
 from annotators.core.annotation import Answer, Call, Rejection, Reply
 from annotators.core.annotator import TEST_TEXT, Annotator
 from annotators.core.errors import Paused
 from annotators.core.faults import LONGEST_WAIT, Fault, retrying
 from annotators.core.parameters import Settings, defaults, request_values
+from annotators.core.spending import Purse
 from annotators.models import Endpoint
 from annotators.network.http import CONNECT_SECONDS
+from annotators.services.chat.service import ChatService
 from annotators.services.service import as_fields
 
 if TYPE_CHECKING:
@@ -32,13 +35,21 @@ class Sending:
     """Each thread sees one call through at a time, so an outage wears out only a few calls."""
 
     def __init__(
-        self, endpoint: Endpoint, annotator: Annotator, user: "User | None", patient: bool
+        self,
+        endpoint: Endpoint,
+        annotator: Annotator,
+        user: "User | None",
+        purse: Purse,
+        patient: bool,
     ) -> None:
         self.answers: deque[tuple[str, Answer]] = deque()
         self.durations: list[float] = []
         self._endpoint, self._annotator, self._patient = endpoint, annotator, patient
         self._turnstile = Turnstile()
         self._allowance = Allowance(endpoint, user, self._turnstile)
+        self._till = None
+        if isinstance(annotator, ChatService):
+            self._till = Till(endpoint, annotator, user, purse, self._turnstile)
         self._to_come: deque[tuple[str, Call]] = deque()
         self._errors: list[Exception] = []
         self._running = 0
@@ -65,9 +76,13 @@ class Sending:
             self._supply(tick)
         finally:
             self._turnstile.close()
+            if self._till:
+                self._till.turn_away()
             deadline = monotonic() + GRACE_SECONDS
             for thread in filter(Thread.is_alive, threads):
                 thread.join(max(deadline - monotonic(), 0))
+            if self._till:
+                self._till.settle()
             self._allowance.release()
         if self._errors:
             raise self._errors[0]
@@ -80,6 +95,8 @@ class Sending:
             if not self._running:
                 return
             try:
+                if self._till:
+                    self._till.serve()
                 self._allowance.renew(0 if self._errors else len(self._to_come))
             except Paused as pause:
                 self._stop(pause)
@@ -123,6 +140,8 @@ class Sending:
             try:
                 return self._insist(call)
             except Fault as fault:
+                if fault.kind == "unusable":
+                    return Rejection(str(fault))
                 if fault.kind not in ("busy", "failed", "refused") or fault.wait > LONGEST_WAIT:
                     raise
                 last = fault
@@ -136,9 +155,9 @@ class Sending:
         parameters = self._annotator.parameters
         usual = request_values(parameters, defaults(parameters))
         if request == usual:
-            self._insist(Call(usual, TEST_TEXT))
+            self._insist_on_harmless(usual)
         elif self._refusal_of(request):
-            self._insist(Call(usual, TEST_TEXT))
+            self._insist_on_harmless(usual)
             unusual = {name: value for name, value in request.items() if value != usual[name]}
             alone = [{name: value} for name, value in unusual.items()] if len(unusual) > 1 else []
             for values in (*alone, unusual):
@@ -148,21 +167,35 @@ class Sending:
 
     def _refusal_of(self, request: Settings) -> Fault | None:
         try:
-            self._insist(Call(request, TEST_TEXT))
+            self._insist_on_harmless(request)
         except Fault as fault:
             if fault.kind not in ("failed", "refused") or fault.wait > LONGEST_WAIT:
                 raise
             return fault
         return None
 
+    def _insist_on_harmless(self, request: Settings) -> None:
+        try:
+            self._insist(Call(request, TEST_TEXT))
+        except Fault as fault:
+            # Even an unusable answer shows that the service works.
+            if fault.kind != "unusable":
+                raise
+
     def _insist(self, call: Call) -> Reply:
         return retrying(lambda: self._attempt(call), self._turnstile.sleep)
 
     def _attempt(self, call: Call) -> Reply:
+        if not (till := self._till):
+            return self._in_turn(lambda: self._annotator.annotate(call.text, call.request))
+        with till.slip_for(call) as slip:
+            return self._in_turn(lambda: till.reply_to(call, slip))
+
+    def _in_turn(self, ask: Callable[[], Reply]) -> Reply:
         with self._turnstile.turn():
             began = self._under_way[get_ident()] = monotonic()
             try:
-                reply = self._annotator.annotate(call.text, call.request)
+                reply = ask()
             except Fault as fault:
                 self._last_fault = str(fault)
                 raise

@@ -9,8 +9,17 @@ from typing import TYPE_CHECKING
 import msgspec
 from django.db import IntegrityError
 from django.utils import timezone
+from msgspec.structs import astuple
 
-from annotators.core.annotation import Annotation, Answer, Call, Rejection, text_digest
+from annotators.core.annotation import (
+    Annotation,
+    Answer,
+    Call,
+    Receipt,
+    Receipted,
+    Rejection,
+    text_digest,
+)
 from annotators.core.parameters import Value
 from annotators.models import Endpoint, StoredReply
 
@@ -36,6 +45,11 @@ def storing_in(reply_set: int) -> Iterator[None]:
         _reply_set.reset(before)
 
 
+def _answer(body: bytes | memoryview, receipt: list[int] | None) -> Answer:
+    found = _decode(body)
+    return Receipted(found, Receipt(*receipt)) if receipt and isinstance(found, list) else found
+
+
 class Store:
     def __init__(self, endpoint: Endpoint, version: str, payer: "User | None") -> None:
         self._endpoint, self._version = endpoint.pk, version
@@ -48,18 +62,22 @@ class Store:
             # 0 and 0.0 are one request, in whatever order the parameters stand.
             plain = sorted((name, v if isinstance(v, str) else float(v)) for name, v in values)
             self._requests[values] = text_digest(repr((self._endpoint, self._version, plain)))
-        return self._requests[values] + text_digest(call.text)
+        request = self._requests[values]
+        return (text_digest(request + call.prompt) if call.prompt else request) + text_digest(
+            call.text
+        )
 
     def read(self, keys: Sequence[str]) -> dict[str, Answer]:
-        now, rows = timezone.now(), StoredReply.objects.values_list("key", "body", "expires")
+        now = timezone.now()
+        rows = StoredReply.objects.values_list("key", "body", "expires", "receipt")
         return {
-            key: _decode(body)
+            key: _answer(body, receipt)
             for at in range(0, len(keys), KEYS_A_QUERY)
-            for key, body, expires in rows.filter(key__in=keys[at : at + KEYS_A_QUERY])
+            for key, body, expires, receipt in rows.filter(key__in=keys[at : at + KEYS_A_QUERY])
             if expires is None or expires > now
         }
 
-    def write(self, answers: Mapping[str, Answer]) -> None:
+    def write(self, answers: Mapping[str, Answer], calls: Mapping[str, Call] = {}) -> None:
         expires = timezone.now() + REJECTION_LASTS
         rows = [
             StoredReply(
@@ -69,6 +87,8 @@ class Store:
                 payer_id=self._payer,
                 reply_set_id=_reply_set.get(),
                 body=msgspec.msgpack.encode(answer),
+                receipt=astuple(answer.receipt) if isinstance(answer, Receipted) else None,
+                made_from=calls[key].made_from if key in calls else "",
                 expires=expires if isinstance(answer, Rejection) else None,
             )
             # In one order, or two workers that write the same replies could deadlock.
@@ -80,5 +100,5 @@ class Store:
                 rows,
                 update_conflicts=True,
                 unique_fields=["key"],
-                update_fields=["body", "expires"],
+                update_fields=["body", "receipt", "expires"],
             )

@@ -11,6 +11,7 @@ from annotators.core.annotation import Rejection, Reply
 from annotators.core.annotator import Annotator
 from annotators.core.faults import Fault
 from annotators.core.parameters import defaults
+from annotators.core.spending import USUAL_CAP, Cap, Purse
 from annotators.knowledge.entities import NIL
 from annotators.models import Endpoint
 from annotators.services.json_service import JsonService
@@ -38,7 +39,9 @@ def try_once(
     if endpoint.built_in:
         [reply] = compute(endpoint, annotator, [call])
     else:
-        sending = Sending(endpoint, annotator, user, patient=False)
+        # However dear a language model is, an admin can test it within its cap for the day.
+        purse = Purse(Cap(tokens=USUAL_CAP.tokens))
+        sending = Sending(endpoint, annotator, user, purse, patient=False)
         sending.run({"": call}, on_progress)
         _, reply = sending.answers.pop()
     if isinstance(reply, Rejection):

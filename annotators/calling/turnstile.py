@@ -44,6 +44,10 @@ class Turnstile:
             self._closed.set()
             self.lock.notify_all()
 
+    @property
+    def closed(self) -> bool:
+        return self._closed.is_set()
+
     def sleep(self, seconds: float) -> None:
         if self._closed.wait(max(seconds, 0)):
             raise Closed

@@ -33,6 +33,22 @@ class Annotation(Struct, frozen=True, omit_defaults=True, gc=False):
 Reply = Sequence[Annotation]
 
 
+class Receipt(Struct, frozen=True, array_like=True):
+    """A language model's tokens for one reply, and how many of its annotations fit nothing."""
+
+    read: int
+    written: int
+    unplaced: int
+
+
+class Receipted(list[Annotation]):
+    """A language model's reply."""
+
+    def __init__(self, found: Iterable[Annotation], receipt: Receipt) -> None:
+        super().__init__(found)
+        self.receipt = receipt
+
+
 class Rejection(Struct, frozen=True):
     """An annotator's lasting refusal of one text. It is never scored as an empty reply."""
 
@@ -47,6 +63,10 @@ class Call(NamedTuple):
     text: str
     # In the gold standard. A recorded output may have different answers to equal texts.
     place: int | None = None
+    # For a language model: what is sent with the text, and the checksum of the gold standard that
+    # this was written from.
+    prompt: str = ""
+    made_from: str = ""
 
 
 def in_batches(items: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:

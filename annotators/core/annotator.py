@@ -24,6 +24,8 @@ class Spent(Struct):
     calls: int = 0
     tokens: int = 0
     seconds: float = 0
+    # In US dollars, for language models that have prices.
+    cost: float = 0
 
 
 class Labelled(Protocol):

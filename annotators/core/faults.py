@@ -6,12 +6,14 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 from annotators.core.errors import UserError
+from annotators.core.spending import Amount
 
 Kind = Literal[
     "unreachable",  # Nothing was sent.
     "busy",  # It will pass, and no text is to blame.
     "failed",  # It may pass, or the text may be to blame.
     "refused",  # It will not pass, and the text may be to blame.
+    "unusable",  # A language model gave no usable answer to this text. Asking again costs again.
     "quota",
     "value",  # A request value is to blame.
     "setup",  # The address or the key is wrong.
@@ -32,6 +34,8 @@ class Fault(UserError):
         self.kind = kind
         self.wait = wait
         self.status = status
+        # What a language model's failed call has cost.
+        self.billed: Amount | None = None
 
 
 def retrying(attempt: Callable[[], T], sleep: Callable[[float], None] = time.sleep) -> T:

@@ -7,6 +7,7 @@ from annotators import registry
 from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.models import Endpoint
+from annotators.services.chat.offer import offer_of
 from annotators.services.hiding import SHORT_KEY
 
 SECRET_NAME = re.compile(r"(^|[_-]|api|user|access)(key|token|secret|password)$", re.I)
@@ -34,7 +35,9 @@ def language_clash(endpoint: Endpoint) -> str:
 def check(endpoint: Endpoint, key: str | None) -> None:
     service = registry.service(endpoint.adapter)
     _check_address(endpoint.address, key)
-    if key and not service(recipe=endpoint.recipe).needs_key:
+    if endpoint.is_language_model:
+        _check_offer(endpoint)
+    if key and not (endpoint.is_language_model or service(recipe=endpoint.recipe).needs_key):
         raise BadField(
             "key", "This service does not use a key, or you have not chosen where the key is sent."
         )
@@ -59,6 +62,18 @@ def check(endpoint: Endpoint, key: str | None) -> None:
         most = service.most_connections
         raise BadField(
             "concurrency", f"{service.title} allows no more than {counted(most, 'call')} at once."
+        )
+
+
+def _check_offer(endpoint: Endpoint) -> None:
+    if not (models := offer_of(endpoint.recipe).models):
+        raise UserError("Name at least one model, as in --model gpt-4o-mini.")
+    unpriced = [model.name for model in models if model.prices is None]
+    if unpriced and endpoint.daily_cost and not endpoint.daily_tokens:
+        raise BadField(
+            "daily_tokens",
+            f"A cap in dollars cannot hold for {unpriced[0]}, which has no prices. Enter its "
+            "prices, or a cap in tokens too.",
         )
 
 

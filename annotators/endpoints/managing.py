@@ -29,6 +29,8 @@ RECORDED = {
     "concurrency": "calls at once",
     "rate": "calls a second",
     "daily_quota": "calls a day",
+    "daily_cost": "dollars per day",
+    "daily_tokens": "tokens per day",
     "timeout": "time-out",
     "everyone": "open to everyone",
     "enabled": "enabled",
@@ -41,6 +43,8 @@ DESCRIBED = {
     "scheme": "how it names entities",
     "key_in": "where the key goes",
 }
+# What a new language model starts with.
+LANGUAGE_MODEL = {"daily_cost": 10.0, "daily_tokens": 10_000_000, "timeout": 120}
 
 
 class Outdated(UserError):
@@ -78,6 +82,7 @@ def new_endpoint(adapter: str, name: str = "") -> Endpoint:
         concurrency=service.usual_concurrency,
         rate=service.usual_rate,
         daily_quota=service.usual_quota,
+        **(LANGUAGE_MODEL if adapter == registry.CHAT else {}),
     )
 
 

@@ -10,6 +10,7 @@ from msgspec import convert
 from annotators import registry
 from annotators.core.annotator import Annotator
 from annotators.core.pinned import Pinned
+from annotators.core.spending import Amount, Cap
 from annotators.services.recipe import DescribedService
 from annotators.services.shelves import shelf_for, with_shelf
 
@@ -55,7 +56,7 @@ class Endpoint(models.Model):
     own_server = models.BooleanField(default=False)
     language = models.CharField(max_length=12, default="en")
     sealed_key = models.TextField(blank=True)
-    # A `Recipe`, for the adapters that an admin describes in a form, or a `Pinned` model.
+    # A `Recipe`, for an adapter that an admin describes in a form, a `Pinned` model or an `Offer`.
     recipe = models.JSONField(default=dict, blank=True)
     # A `Shelf` for each way in which its replies have been asked for and read, the latest first.
     shelves = models.JSONField(default=list, blank=True)
@@ -64,6 +65,9 @@ class Endpoint(models.Model):
     # Calls a second.
     rate = models.FloatField(null=True, blank=True)
     daily_quota = models.PositiveIntegerField(null=True, blank=True)
+    # A language model's cap for each day, in US dollars and in tokens.
+    daily_cost = models.FloatField(null=True, blank=True)
+    daily_tokens = models.BigIntegerField(null=True, blank=True)
     timeout = models.FloatField(default=30)
 
     # Rises when the stored replies are cleared.
@@ -104,6 +108,18 @@ class Endpoint(models.Model):
     @property
     def pinned(self) -> Pinned:
         return convert(self.recipe, Pinned)
+
+    @property
+    def is_language_model(self) -> bool:
+        return self.adapter == registry.CHAT
+
+    @property
+    def daily_cap(self) -> Cap:
+        return Cap(self.daily_cost, self.daily_tokens)
+
+    def spent_on(self, day: date) -> Amount:
+        sums = {name: models.Sum(name, default=0) for name in Amount.__struct_fields__}
+        return Amount(**self.usage.filter(day=day).aggregate(**sums))
 
     @property
     def host(self) -> str:

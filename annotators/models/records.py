@@ -26,6 +26,9 @@ class StoredReply(models.Model):
     reply_set = models.ForeignKey(ReplySet, models.CASCADE, null=True, related_name="replies")
     # Annotations or a rejection, in MessagePack.
     body = models.BinaryField()
+    # A language model's `Receipt`, and the checksum of the gold standard behind its prompt.
+    receipt = models.JSONField(null=True)
+    made_from = models.CharField(max_length=64, blank=True, default="")
     # Only a rejection expires.
     expires = models.DateTimeField(null=True)
 
@@ -40,6 +43,9 @@ class Usage(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     day = models.DateField(db_index=True)
     calls = models.IntegerField(default=0)
+    # Of language models, with the worst case for each call whose bill is not known.
+    tokens = models.BigIntegerField(default=0)
+    cost = models.FloatField(default=0)
 
     def __str__(self) -> str:
         return f"{self.calls} calls on {self.day}"

@@ -102,6 +102,8 @@ def _files(user: User) -> Iterator[tuple[str, Iterable[bytes]]]:
     fitted = FittedModel.objects.filter(recommendation__owner=user)
     for entry, data in fitted.values_list("recommendation", "data").iterator(chunk_size=1):
         yield f"learned/{entry}.model", [bytes(data)]
+    for entry, briefs in fitted.exclude(briefs=None).values_list("recommendation", "briefs"):
+        yield f"learned/{entry}.prompts", [bytes(briefs or b"")]
     yield "stored-replies.jsonl", _replies(user)
 
 
@@ -114,6 +116,8 @@ def _rows(model: type[Model], path: str, user: User) -> Iterator[bytes]:
 def _replies(user: User) -> Iterator[bytes]:
     usable = Endpoint.objects.usable_by(user)
     reusable = replies_to(Corpus.objects.of(user)).filter(endpoint__in=usable)
+    # A language model's reply that another user paid for may repeat that user's examples.
+    reusable = reusable.filter(made_from="")
     replies = reusable | StoredReply.objects.filter(payer=user)
     for name, digest, body in replies.values_list(
         "endpoint__name", "text_digest", "body"

@@ -12,7 +12,8 @@ from ninja.errors import HttpError
 
 from annotators.core.annotation import BATCH_CHARACTERS, BATCH_TEXTS, SCORE
 from annotators.core.errors import UserError
-from pta_site.api.schemas import Message, Problem
+from annotators.core.spending import Purse, paying_from
+from pta_site.api.schemas import Capped, Message, Problem
 from tuning.actions import applying, recommending
 from tuning.actions.best import best_among
 from tuning.actions.collections import annotating, keeping
@@ -22,6 +23,7 @@ from tuning.gold.document import Label
 from tuning.gold.files import printable
 from tuning.models.collection import Collection
 from tuning.models.recommendation import Recommendation
+from tuning.queueing import spending
 from tuning.views.collections import downloads
 from tuning.views.navigation import UserRequest
 
@@ -32,7 +34,7 @@ Short = Annotated[str, Field(max_length=200)]
 router = Router()
 
 
-class Recommended(Schema):
+class Recommended(Capped):
     domain: Short
     annotator: Short = Field("", description="By default, the domain's best.")
 
@@ -89,6 +91,7 @@ class CollectionState(Schema):
     problems: list[Problem]
     notes: list[str]
     downloads: dict[str, str]
+    spending: Json | None = Field(description="The `cap` for language models, and what is `spent`.")
 
 
 @router.post("/annotate", response={200: Answers, 400: Message, 404: Message})
@@ -105,9 +108,11 @@ def annotate_texts(request: UserRequest, asked: Texts) -> JsonResponse:
     if any(not text.isascii() and text.encode(errors="ignore").decode() != text for text in texts):
         raise UserError("A text holds half of a character. Send valid Unicode.")
     entry = _entry(request, asked.domain, asked.annotator)
+    with paying_from(Purse(asked.cap)):
+        outcomes = applying.annotate_now(entry, texts)
     results = [
         {"annotations": None if problem else list(map(_annotation, labels)), "problem": problem}
-        for labels, problem in applying.annotate_now(entry, texts)
+        for labels, problem in outcomes
     ]
     # Checking each annotation against the schema would take longer than finding it.
     name = entry.annotator and entry.annotator.choice_key
@@ -145,7 +150,9 @@ def annotate_collection(
     request: UserRequest, collection_id: int, asked: Recommended
 ) -> Status[Json]:
     """Starts annotating. Any earlier annotations of the collection are replaced."""
-    annotating.start(_own(request, collection_id), _entry(request, asked.domain, asked.annotator))
+    annotating.start(
+        _own(request, collection_id), _entry(request, asked.domain, asked.annotator), asked.cap
+    )
     return Status(202, _state(request, collection_id))
 
 
@@ -158,6 +165,14 @@ def pause_collection(request: UserRequest, collection_id: int) -> Json:
 @router.post("/collections/{int:collection_id}/resume", response=CollectionState)
 def resume_collection(request: UserRequest, collection_id: int) -> Json:
     annotating.resume(_own(request, collection_id))
+    return _state(request, collection_id)
+
+
+@router.post("/collections/{int:collection_id}/cap", response={200: CollectionState, 400: Message})
+def change_cap_of_collection(request: UserRequest, collection_id: int, asked: Capped) -> Json:
+    """Replaces its cap for language models. Work that has paused at its cap goes on."""
+    if cap := annotating.cap_of(_own(request, collection_id)):
+        spending.change_cap(cap, asked.cap)
     return _state(request, collection_id)
 
 
@@ -225,6 +240,7 @@ def _state(request: UserRequest, collection_id: int) -> Json:
         "problem_count": counts.failed + counts.unread,
         "problems": [{"place": row.text.place, "message": row.problem} for row in problems],
         "notes": collection.notes,
+        "spending": spending.as_json(job.cap if job else None),
         "downloads": {
             to: request.build_absolute_uri(
                 reverse("api:download_collection", args=[collection.pk, to])

@@ -26,9 +26,11 @@ from tuning.models.corpus import Corpus
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Run
 from tuning.models.upload import Upload
+from tuning.queueing.spending import as_json as spending_json
+from tuning.queueing.spending import change_cap
 from tuning.reports.answer import as_json as answer_json
 from tuning.reports.wording import result_json, with_caveat
-from tuning.search.options import BUDGETS, Genetics, Options, usual_variants
+from tuning.search.options import BUDGETS, Genetics, Options, own_instructions, usual_variants
 from tuning.views.navigation import UserRequest
 
 PROBLEMS_LISTED = 100
@@ -131,6 +133,7 @@ def start_run(request: UserRequest, asked: schemas.NewRun) -> Status[Json]:
         preset=asked.preset,
         variants=variants,
         budget=budget,
+        instructions=own_instructions(asked.instructions),
         genetics=Genetics(**asked.genetics.model_dump()),
         **asked.model_dump(include={"seed", "beta", "reward_weight", "two_class", "goal"}),
     )
@@ -145,6 +148,7 @@ def start_run(request: UserRequest, asked: schemas.NewRun) -> Status[Json]:
         asked.from_saved,
         combined,
         asked.in_full,
+        cap=asked.cap,
     )
     return Status(201, _run(request, run))
 
@@ -153,6 +157,15 @@ def start_run(request: UserRequest, asked: schemas.NewRun) -> Status[Json]:
 def read_run(request: UserRequest, run_id: int) -> Json:
     """Ask again until `active` is false."""
     return _run(request, get_object_or_404(Run, pk=run_id, owner=request.user))
+
+
+@api.post("/runs/{int:run_id}/cap", response={200: schemas.Run, 400: schemas.Message})
+def change_cap_of_run(request: UserRequest, run_id: int, asked: schemas.Capped) -> Json:
+    """Replaces its cap for language models. A run that has paused at its cap goes on."""
+    run = get_object_or_404(Run, pk=run_id, owner=request.user)
+    if cap := run.cap:
+        change_cap(cap, asked.cap)
+    return _run(request, run)
 
 
 @api.get("/recommendations", response=list[schemas.Recommendation])
@@ -231,6 +244,7 @@ def _run(request: HttpRequest, run: Run) -> Json:
         "page": request.build_absolute_uri(run.get_absolute_url()),
         "active": any(tuning.job.active for tuning in tunings),
         "answer": answer and answer_json(answer, keys),
+        "spending": spending_json(run.cap),
         "tunings": [
             {
                 "annotator": keys[str(tuning.pk)],

@@ -5,6 +5,7 @@ from ninja import Field, Schema
 from pydantic import ConfigDict, create_model
 
 from annotators.core.parameters import Value
+from annotators.core.spending import USUAL_CAP, Cap, cap_of
 from tuning.gold.choices import CHOICES
 from tuning.reports.wording import GENETICS
 from tuning.scoring.modes import Mode
@@ -79,7 +80,18 @@ _GENETICS: dict[str, Any] = {
 Genetics: Any = create_model("Genetics", __base__=_Strict, **_GENETICS)
 
 
-class NewRun(_Strict):
+class Capped(Schema):
+    max_cost: float | None = Field(
+        None, description=f"US dollars for language models. Without either cap it is {USUAL_CAP}."
+    )
+    max_tokens: int | None = Field(None, description="The most tokens for language models.")
+
+    @property
+    def cap(self) -> Cap:
+        return cap_of(self.max_cost, self.max_tokens)
+
+
+class NewRun(Capped, _Strict):
     gold: int
     annotators: list[str] | None = Field(
         None,
@@ -114,6 +126,7 @@ class NewRun(_Strict):
     )
     match: Mode | None = None
     whole_words: bool = False
+    instructions: list[str] = Field([], description="Your own, for a language model to try.")
     from_saved: bool = Field(False, description="Start from the current recommendations.")
 
 
@@ -136,6 +149,9 @@ class Run(Schema):
         description="The best of the annotators that have finished."
     )
     tunings: list[Tuning]
+    spending: dict[str, Any] | None = Field(
+        description="The `cap` for language models, and what is `spent`."
+    )
 
 
 class Filter(Schema):

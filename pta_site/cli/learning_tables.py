@@ -4,7 +4,16 @@ import click
 
 from pta_site.cli.terminal import print_table
 from tuning.reports.learning import more_labels, source_table
+from tuning.reports.prices import price_chart, price_sentences
 from tuning.search.learned import Learning
+from tuning.search.result import Result
+
+
+def print_prices(result: Result) -> None:
+    if sentences := price_sentences(result):
+        click.echo(f"\n{' '.join(sentences)}")
+    if chart := price_chart(result):
+        print_table(chart.header, chart.rows)
 
 
 def print_learning(learning: Learning | None) -> None:

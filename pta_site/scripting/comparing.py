@@ -12,6 +12,7 @@ from annotators.knowledge.type_mapping import checked
 from pta_site.scripting.annotators import Given, annotator_for
 from pta_site.scripting.installation import online
 from pta_site.scripting.reading import FileName, as_gold, as_output
+from pta_site.scripting.spending import capped
 from pta_site.scripting.tuning import OnProgress
 from tuning.comparison.findings import Findings
 from tuning.comparison.plan import USUAL_TEXTS, ComparisonPlan, Entrant
@@ -120,7 +121,8 @@ def compare_as_planned(
     plan: ComparisonPlan,
     on_progress: OnProgress,
 ) -> ComparisonResult:
-    findings = workflow.compare(golds, systems, plan, online, _Reporter(on_progress))
+    with capped():
+        findings = workflow.compare(golds, systems, plan, online, _Reporter(on_progress))
     ranking = [Ranked(p.name, p.value, p.letters, p.low, p.high) for p in findings.overall]
     return ComparisonResult(
         ranking, verdict(findings), findings.mode, findings.scored, __version__, findings

@@ -10,16 +10,19 @@ from msgspec.structs import asdict, replace
 from annotators.core.annotator import Annotator, Spent
 from annotators.core.errors import UserError
 from annotators.core.version import __version__
+from annotators.local.learning_annotator import LearningAnnotator
+from annotators.services.chat.service import needs_brief
 from pta_site.scripting.annotators import Given, annotator_for, combining, suiting
 from pta_site.scripting.installation import online
 from pta_site.scripting.reading import FileName, as_gold
+from pta_site.scripting.spending import capped
 from tuning.comparison.systems import distinct
 from tuning.gold.dataset import Dataset
 from tuning.reports import answer as words
 from tuning.reports import wording
 from tuning.scoring.modes import Matching, Mode
 from tuning.search.checks import check
-from tuning.search.options import Genetics, Options, Preset, usual_variants
+from tuning.search.options import Genetics, Options, Preset, own_instructions, usual_variants
 from tuning.search.result import Result
 from tuning.workflows.annotate import TunedAnnotator
 from tuning.workflows.best import Answer
@@ -78,6 +81,7 @@ def tune(
     combine: Sequence[Given | FileName] = (),
     goal: str | None = None,
     budget: int | None = None,
+    instructions: Sequence[str] = (),
     in_full: bool = False,
     seed: int = USUAL.seed,
     match: Mode | None = None,
@@ -100,7 +104,16 @@ def tune(
     """
     chosen = usual_variants(preset) if variants is None else tuple(dict.fromkeys(variants))
     options = Options(
-        preset, chosen, budget, seed, beta, reward_weight, two_class, genetics, goal=goal
+        preset,
+        chosen,
+        budget,
+        seed,
+        beta,
+        reward_weight,
+        two_class,
+        genetics,
+        goal=goal,
+        instructions=own_instructions(instructions),
     )
     gold = as_gold(gold)
     check(options, gold.profile)
@@ -109,16 +122,19 @@ def tune(
         gold.profile, gold.language, [*made.values()], online, match, whole_words
     )
     corrections = type_corrections(type_mapping, [gold.profile], made.values(), matching.mode)
-    tuned, answer = tune_several(
-        gold,
-        made,
-        matching,
-        options,
-        online,
-        in_full=in_full,
-        type_corrections=corrections,
-        on_progress=on_progress,
-    )
+    with capped() as purse:
+        paying = [each for one in made.values() for each in (one, *one.sources.values())]
+        purse.parts = max(sum(map(needs_brief, paying)), 1)
+        tuned, answer = tune_several(
+            gold,
+            made,
+            matching,
+            options,
+            online,
+            in_full=in_full,
+            type_corrections=corrections,
+            on_progress=on_progress,
+        )
     order = answer.ranking if answer else list(tuned)
     results = {name: _result(tuned[name], gold, options) for name in order}
     first = results[order[0]]
@@ -139,7 +155,9 @@ def _entrants(
     if not listed:
         raise UserError("Name at least one annotator to tune.")
     made = [annotator_for(one, gold) for one in listed]
-    learner = next((place for place, one in enumerate(made) if one.imitates), 0)
+    learner = next(
+        (place for place, one in enumerate(made) if isinstance(one, LearningAnnotator)), 0
+    )
     made[learner] = combining(made[learner], combine, gold)
     return dict(zip(distinct([one.title for one in made]), made, strict=True))
 

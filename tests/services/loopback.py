@@ -97,7 +97,8 @@ class Server(ThreadingHTTPServer):
             DIALECTS[adapter],
             RECIPES.get(adapter, {}),
         )
-        self.key = KEY if registry.adapter(adapter)(recipe=self.recipe).needs_key else ""
+        needs_key = registry.adapter(adapter)(recipe=self.recipe).needs_key
+        self.key = KEY if needs_key or adapter == "chat" else ""
         self.latency, self.failing, self.failures = latency, failing, failures
         self.find, self.intercept = find or capitalised, lambda asked: None
         self.requests, self.asked = [], []

@@ -11,9 +11,12 @@ from msgspec.structs import replace
 from annotators.calling.wikipedia_access import online
 from annotators.core.english import counted
 from annotators.core.parameters import defaults, request_values
+from annotators.core.spending import USUAL_CAP, Cap
 from annotators.models import Endpoint
+from annotators.services.chat.language_model import tuned_parameters
 from tuning.actions.belonging import held_by, recorded_systems
 from tuning.actions.costs import Cost, cost
+from tuning.actions.language_models import new_cap
 from tuning.actions.sources import Choice, endpoints_among, outputs_among
 from tuning.comparison.holding import Held, paired
 from tuning.comparison.plan import ComparisonPlan, Entrant
@@ -85,7 +88,7 @@ def costs(proposal: Proposal) -> list[tuple[Endpoint, Cost]]:
     calls: Counter[Endpoint] = Counter()
     for system, parts in found.items():
         for endpoint in endpoints_among(parts):
-            parameters = endpoint.annotator().parameters
+            parameters = tuned_parameters(endpoint.annotator())
             entrants = [entrant for entrant in plan.entrants if entrant.system == system]
             # Settings that differ only in their filters share replies.
             requests = {
@@ -107,7 +110,9 @@ def costs(proposal: Proposal) -> list[tuple[Endpoint, Cost]]:
     return [(one, cost(one, count, one.calls_left_today())) for one, count in calls.items()]
 
 
-def launch(owner: User, proposal: Proposal, form_query: str = "") -> Comparison:
+def launch(
+    owner: User, proposal: Proposal, form_query: str = "", cap: Cap = USUAL_CAP
+) -> Comparison:
     check(proposal)
     golds, found, plan = proposal
     used = {one for on in pairing(proposal).values() for parts in on.values() for one in parts}
@@ -116,7 +121,7 @@ def launch(owner: User, proposal: Proposal, form_query: str = "") -> Comparison:
     with transaction.atomic():
         comparison = Comparison.objects.create(
             owner=owner,
-            job=enqueue(owner, "comparison"),
+            job=enqueue(owner, "comparison", new_cap(owner, cap, dict(costs(proposal)))),
             title=f"{who} on {where}",
             plan=plan,
             form_query=form_query,

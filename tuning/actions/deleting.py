@@ -38,6 +38,11 @@ def delete_corpus(corpus: Corpus, results: Sequence[Result]) -> None:
 
 def forget_replies_to(corpora: QuerySet[Corpus]) -> None:
     replies_to(corpora).exclude(needed_outside(corpora)).delete()
+    # A language model's reply to any text may repeat the examples that it was shown.
+    if checksums := {one.profile.checksum for one in corpora}:
+        copies = Corpus.objects.gold().filter(ready=True, owner__in=corpora.values("owner"))
+        checksums -= {one.profile.checksum for one in copies.exclude(pk__in=corpora)}
+        StoredReply.objects.filter(made_from__in=checksums).delete()
 
 
 def replies_to(corpora: QuerySet[Corpus]) -> QuerySet[StoredReply]:

@@ -11,6 +11,8 @@ from annotators.core.errors import DeadEnd
 from annotators.core.parameters import defaults
 from annotators.local.learned_annotator import LearnedAnnotator, Opened, opened
 from annotators.models import Endpoint
+from annotators.services.chat.language_model import LanguageModel
+from tuning.actions.language_models import with_briefs
 from tuning.actions.sources import answering_sources
 from tuning.gold.dataset import Dataset
 from tuning.models.learned import FittedModel
@@ -52,7 +54,11 @@ def fitted_annotator(
     entry: Recommendation, gold: Dataset | None, on_progress: Callable[[], None]
 ) -> Annotator:
     """Recorded outputs among its sources answer for the texts of `gold`."""
+    if entry.endpoint and entry.endpoint.is_language_model:
+        caller = Caller(entry.endpoint, entry.owner, on_progress, entry.language)
+        return LanguageModel.from_bytes(_learned(entry.pk), {caller.title: caller})
     sources = answering_sources(entry.sources, gold, entry.language, entry.owner, on_progress)
+    sources = with_briefs(entry, sources)
     fitted = LearnedAnnotator.of(_opened(entry.pk, entry.created), sources, online)
     fitted.title = entry.title
     return fitted
@@ -61,9 +67,13 @@ def fitted_annotator(
 @lru_cache(maxsize=2)
 def _opened(entry_id: int, created: datetime) -> Opened:
     """A restored backup may give a number to another entry, so the time is part of the key."""
+    return opened(_learned(entry_id))
+
+
+def _learned(entry_id: int) -> bytes:
     data = (
         FittedModel.objects.filter(recommendation=entry_id).values_list("data", flat=True).first()
     )
     if data is None:
         raise DeadEnd("This recommendation has been deleted. Choose another.")
-    return opened(bytes(data))
+    return bytes(data)

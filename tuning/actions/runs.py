@@ -9,8 +9,11 @@ from django.db import transaction
 from annotators.calling.wikipedia_access import online
 from annotators.core.annotator import Task
 from annotators.core.errors import UserError
+from annotators.core.spending import USUAL_CAP, Cap
 from annotators.models import Endpoint
+from annotators.services.chat.language_model import tuned_parameters
 from tuning.actions import recommending
+from tuning.actions.language_models import new_cap
 from tuning.actions.rehearsing import rehearse
 from tuning.actions.sources import (
     Choice,
@@ -47,6 +50,7 @@ def launch(
     from_saved: bool = False,
     combined: Sequence[Choice] = (),
     in_full: bool = False,
+    cap: Cap = USUAL_CAP,
 ) -> Run:
     """`from_saved` starts each annotator from its current recommendation, where it has one.
 
@@ -73,7 +77,9 @@ def launch(
     matching = matching_for(gold.profile, gold.language, annotators, online, mode, whole_words)
     domain = domain_for(owner, gold, domain)
     starts = [
-        recommending.current(owner, domain, one) if from_saved and not learns(one) else None
+        recommending.current(owner, domain, one)
+        if from_saved and not one.annotator().learns
+        else None
         for one in choices
     ]
     # All share one split, so that none is chosen on a text that another is tested on.
@@ -82,6 +88,7 @@ def launch(
     for annotator in annotators:
         check_learning(annotator, gold.profile)
     with transaction.atomic():
+        shared_cap = new_cap(owner, cap, [*choices, *combined])
         run = Run.objects.create(
             owner=owner,
             gold=gold,
@@ -93,9 +100,9 @@ def launch(
         for choice, annotator, saved in zip(choices, annotators, starts, strict=True):
             Tuning.objects.create(
                 run=run,
-                job=enqueue(owner, "tuning"),
+                job=enqueue(owner, "tuning", shared_cap),
                 title=annotator.title,
-                parameters=annotator.parameters,
+                parameters=tuned_parameters(annotator),
                 sources=source_choices(combined) if learns(choice) else [],
                 start=saved.settings_now if saved else None,
                 inherited=inherited,

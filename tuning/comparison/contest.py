@@ -16,6 +16,7 @@ from annotators.knowledge.entities import Resolve, renamed, resolve_nothing
 from annotators.knowledge.naming import Side, common_naming
 from annotators.knowledge.type_keys import type_key
 from annotators.knowledge.type_mapping import corrected, retyped
+from annotators.services.chat.service import needs_brief
 from tuning.comparison.analysis import analyse
 from tuning.comparison.findings import GoldFindings, Showing, StepName
 from tuning.comparison.plan import ComparisonPlan, Entrant, Meeting
@@ -31,8 +32,10 @@ from tuning.scoring.modes import LINKING, Matching, Mode
 from tuning.scoring.namings import Namings, with_resolved_labels
 from tuning.scoring.type_learning import LEARNED_IN_PARTS, TypeChoices, TypeLearner, mapping_of
 from tuning.scoring.types import by_type
+from tuning.search.briefing import outlined
 from tuning.search.learning import Teaching
 from tuning.search.problem import TuningProblem
+from tuning.search.prompting import Prompting
 from tuning.search.tune import OnStep, search_and_test
 
 POOLED = (
@@ -55,7 +58,8 @@ class Contest:
         self.resolve: Resolve = resolve_nothing
         self.linking = True
         try:
-            sides: list[Side] = [gold.profile, *self.annotators.values()]
+            sides: list[Side] = [gold.profile]
+            sides += [outlined(one, gold, self.matching) for one in self.annotators.values()]
             self.resolve = gold.resolving(common_naming(sides, gold.language, online))
         except UserError as error:
             if mode in LINKING:
@@ -91,7 +95,9 @@ class Contest:
         """All entrants get the same texts and seed, and so the same texts are held out."""
         places, problem = self._covered, self._problem(entrant)
         if problem.annotator.learns:
-            teaching = Teaching(problem, self.gold, self.plan.options, checkpoint, on_step)
+            teaching = _teacher(problem.annotator)(
+                problem, self.gold, self.plan.options, checkpoint, on_step
+            )
             result, self._taught[entrant.name] = teaching.test(), teaching.tested
         else:
             result = search_and_test(problem, self.plan.options, checkpoint, on_step)
@@ -249,9 +255,13 @@ class Contest:
             return annotator
         if entrant.name not in self._taught:
             # The study was resumed after this tuning. The same texts give the same fits again.
-            teaching = Teaching(self._problem(entrant), self.gold, self.plan.options)
+            teaching = _teacher(annotator)(self._problem(entrant), self.gold, self.plan.options)
             self._taught[entrant.name] = teaching.tested
         return self._taught[entrant.name]
+
+
+def _teacher(annotator: Annotator) -> type[Prompting | Teaching]:
+    return Prompting if needs_brief(annotator) else Teaching
 
 
 def _rows(counts: Counts) -> list[tuple[int, ...]]:

@@ -52,7 +52,7 @@ class RecordedOutput(Annotator):
         return answer
 
     def answer(self, calls: Sequence[Call]) -> list[Answer]:
-        return [self._recorded(text, place) for _, text, place in calls]
+        return [self._recorded(call.text, call.place) for call in calls]
 
     def _recorded(self, text: str, place: int | None) -> Answer:
         place = self._first_places.get(text_digest(text)) if place is None else place

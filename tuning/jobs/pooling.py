@@ -22,6 +22,8 @@ from tuning.models.review import SideText
 from tuning.queueing.claim import Claim
 from tuning.scoring.modes import LINKING
 from tuning.scoring.namings import with_resolved_labels
+from tuning.search.problem import TuningProblem
+from tuning.search.prompting import briefed
 from tuning.workflows.annotate import annotate
 from tuning.workflows.suggesting import from_vocabulary
 
@@ -97,6 +99,8 @@ def _ask_annotators(claim: Claim, judging: Judging, notes: list[str]) -> list[An
         if sources.learns(choice):
             claim.report("Reading the vocabulary", number / len(choices))
             annotator = from_vocabulary(annotator, gold)
+        problem = TuningProblem(gold.documents, annotator, judging.matching)
+        annotator = briefed(annotator, problem, gold, None)
         report = partial(_report, claim, annotator.title, number, len(choices), len(judging.places))
         texts = (gold.documents[place].text for place in judging.places)
         answers = annotate(annotator, texts, defaults(annotator.parameters), report)

@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 
 from tuning.actions import uploads, vocabularies
 from tuning.models.job import Job
-from tuning.queueing import queue, timing, turns
+from tuning.queueing import queue, spending, timing, turns
 from tuning.queueing.dispatch import dispatch
 
 CLEAN_UP_SECONDS = 3600
@@ -33,6 +33,7 @@ class Sweeper:
         if monotonic() >= self._clean_up_at:
             self._clean_up_at = monotonic() + CLEAN_UP_SECONDS
             uploads.clean_up()
+            spending.clean_up()
             vocabularies.clean_up()
 
     def _delete_abandoned(self) -> None:

@@ -10,7 +10,9 @@ from annotators.core.errors import DeadEnd
 from annotators.core.fitted import Fitted
 from annotators.core.set_up import SetUp
 from annotators.core.version import __version__
+from annotators.services.chat.language_model import tuned_parameters
 from tuning.actions import best, recommending
+from tuning.actions.language_models import keep_briefs
 from tuning.actions.reviews import store_review
 from tuning.actions.sources import answering, answering_sources, learner_with
 from tuning.actions.type_corrections import corrections_for
@@ -44,6 +46,7 @@ def work(claim: Claim) -> None:
         # An admin may have changed or deleted the endpoint since the run was started.
         tuning.refresh_from_db(fields=["endpoint", "output", "parameters"])
         result = recommending.record(tuning, tuned.result, learned)
+        keep_briefs(tuning, tuned.final)
         job.row.update(
             result=result,
             action=result.decision.action,
@@ -133,7 +136,7 @@ class TuningJob:
             self.claim.save(checkpoint)
             self.row.update(
                 progress=progress,
-                parameters=self.annotator.parameters,
+                parameters=tuned_parameters(self.annotator),
                 annotator_version=self.annotator.version,
             )
 

@@ -16,10 +16,12 @@ from redis import RedisError
 from annotators.calling.reservations import reserving_for_job
 from annotators.core import disk
 from annotators.core.errors import DeadEnd, Paused, UserError
+from annotators.core.spending import paying_from
 from tuning.models.job import Job
 from tuning.queueing import queue, turns
 from tuning.queueing.claim import Claim, ClaimLost
 from tuning.queueing.dispatch import dispatch
+from tuning.queueing.spending import JobPurse
 
 # A handler takes a claim, can be run again after any interruption, and ends in `claim.finishing()`.
 HANDLERS = {
@@ -94,7 +96,7 @@ def claim_job(job_id: int, token: UUID) -> Claim | None:
 
 def _handle(claim: Claim) -> None:
     try:
-        with reserving_for_job(claim.job.pk):
+        with reserving_for_job(claim.job.pk), paying_from(JobPurse(claim.job)):
             import_string(HANDLERS[claim.job.kind])(claim)
     except ClaimLost:
         pass

@@ -4,6 +4,8 @@ from uuid import UUID
 from django.conf import settings
 from django.db import models
 
+from annotators.core.spending import USUAL_CAP, Amount, Cap
+
 
 class JobSet(models.QuerySet["Job"]):
     def held(self, token: UUID | str | None) -> Self:
@@ -22,6 +24,31 @@ class JobSet(models.QuerySet["Job"]):
                 pointing = rows.filter(**{link.field.name: models.OuterRef("pk")})
                 jobs = jobs.exclude(models.Exists(pointing))
         return jobs
+
+
+class SpendingCap(models.Model):
+    """What the jobs of one run, comparison or collection may spend on language models together."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    most_cost = models.FloatField(null=True, default=USUAL_CAP.cost)
+    most_tokens = models.BigIntegerField(null=True, default=USUAL_CAP.tokens)
+    # What has been spent, with the worst case for each call whose bill is not known.
+    cost = models.FloatField(default=0)
+    tokens = models.BigIntegerField(default=0)
+    # How many of its jobs plan for an equal share.
+    parts = models.PositiveSmallIntegerField(default=1)
+    reached = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return str(self.cap)
+
+    @property
+    def cap(self) -> Cap:
+        return Cap(self.most_cost, self.most_tokens)
+
+    @property
+    def spent(self) -> Amount:
+        return Amount(self.cost, self.tokens)
 
 
 class Job(models.Model):
@@ -43,6 +70,7 @@ class Job(models.Model):
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=20)
+    cap = models.ForeignKey(SpendingCap, models.CASCADE, null=True, related_name="+")
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     # Why it waits, paused or failed, for the user.
     message = models.TextField(blank=True)

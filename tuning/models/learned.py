@@ -12,6 +12,8 @@ class FittedModel(models.Model):
     recommendation = models.OneToOneField(Recommendation, models.CASCADE, related_name="+")
     # As `Fitted.to_bytes` gives it.
     data = models.BinaryField()
+    # The same for each language model among its sources, by name, in MessagePack.
+    briefs = models.BinaryField(null=True)
 
     def __str__(self) -> str:
         return f"What recommendation {self.recommendation_id} has learned"

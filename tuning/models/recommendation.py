@@ -75,6 +75,6 @@ class Recommendation(AnnotatorChoice):
     @property
     def settings_now(self) -> Settings:
         """Under the names that the parameters have now: an admin may have renamed some."""
-        if not self.endpoint:
+        if not self.endpoint or self.endpoint.is_language_model:
             return self.settings
         return carried_over(self.settings, self.parameters, self.endpoint.annotator().parameters)

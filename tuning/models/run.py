@@ -7,7 +7,7 @@ from annotators.core.parameters import Parameter, Settings
 from annotators.models import Endpoint
 from tuning.models.corpus import Corpus
 from tuning.models.fields import StructField
-from tuning.models.job import Job
+from tuning.models.job import Job, SpendingCap
 from tuning.models.sharing import Shareable
 from tuning.scoring.modes import Matching
 from tuning.search.options import Options
@@ -51,6 +51,10 @@ class Run(Shareable):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
+
+    @property
+    def cap(self) -> SpendingCap | None:
+        return SpendingCap.objects.filter(pk__in=self.tunings.values("job__cap")).first()
 
 
 class AnnotatorChoice(models.Model):

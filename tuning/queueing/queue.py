@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models.functions import Now
 
 from annotators.core import disk
-from tuning.models.job import Job
+from tuning.models.job import Job, SpendingCap
 from tuning.queueing import timing
 from tuning.queueing.dispatch import dispatch
 
@@ -24,9 +24,9 @@ CRASH_LOOP = (
 )
 
 
-def enqueue(owner: User, kind: str) -> Job:
+def enqueue(owner: User, kind: str, cap: SpendingCap | None = None) -> Job:
     """Call in the transaction that saves what the job works on."""
-    job = Job.objects.create(owner=owner, kind=kind)
+    job = Job.objects.create(owner=owner, kind=kind, cap=cap)
     transaction.on_commit(dispatch)
     return job
 

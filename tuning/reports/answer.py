@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from annotators.core.english import counted
+from annotators.core.spending import dollars
 from tuning.reports import wording
 from tuning.search.result import Result
 from tuning.workflows.best import Answer
@@ -89,7 +90,8 @@ def cost_of_a_thousand(pace: Pace) -> str:
     )
     if not calls:
         return time and f"A thousand texts like these will {time}, and need no paid calls."
-    tokens = f" (about {counted(pace.tokens, 'token')})" if pace.tokens else ""
+    cost = f", or {dollars(pace.cost)}" if pace.cost else ""
+    tokens = f" (about {counted(pace.tokens, 'token')}{cost})" if pace.tokens else ""
     return f"A thousand texts like these will {time and f'{time}, and '}need {calls}{tokens}."
 
 

@@ -20,6 +20,8 @@ def measure(learning: Learning) -> str:
 def reasons(title: str, result: Result) -> list[str]:
     assert result.learning
     gain = result.gain
+    if result.prices:
+        return _of_a_language_model(title, result)
     sentences = [
         f"{title} scores {gain.measure} {gain.recommended:.3f} on texts that it had not "
         "learned from.",
@@ -27,6 +29,21 @@ def reasons(title: str, result: Result) -> list[str]:
         f"The new annotator has learned from {counted(result.learning.texts, 'text')}.",
     ]
     return list(filter(None, sentences))
+
+
+def _of_a_language_model(title: str, result: Result) -> list[str]:
+    gain = result.gain
+    score = (
+        f"{title} scores {gain.measure} {gain.recommended:.3f} on texts that had no say in its "
+        "prompt."
+    )
+    if result.recommended.parameters == result.default.parameters:
+        return [score, "No other settings did clearly better than the default ones."]
+    return [
+        score,
+        f"With the default settings it scores {gain.default:.3f}, so the gain lies between "
+        f"{gain.low:z.3f} and {gain.high:z.3f}.",
+    ]
 
 
 def _against_singles(learning: Learning) -> str:

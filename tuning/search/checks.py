@@ -5,7 +5,13 @@ import numpy as np
 from annotators.core.errors import DeadEnd
 from tuning.gold.profile import Profile
 from tuning.search.goal import MACRO, target_of
-from tuning.search.options import SMALLEST_BUDGET, VARIANTS, Options
+from tuning.search.options import (
+    LONGEST_INSTRUCTION,
+    MOST_INSTRUCTIONS,
+    SMALLEST_BUDGET,
+    VARIANTS,
+    Options,
+)
 
 
 def check(options: Options, gold: Profile) -> None:
@@ -50,6 +56,9 @@ def check_options(options: Options) -> None:
         target_of(options.goal)
     if options.budget is not None:
         _within("The budget of calls", options.budget, SMALLEST_BUDGET, 1_000_000)
+    _within("The number of instructions", len(options.instructions or ()), 0, MOST_INSTRUCTIONS)
+    for instruction in options.instructions or ():
+        _within("The length of an instruction", len(instruction), 1, LONGEST_INSTRUCTION)
     _within("The seed", options.seed, 0, 2**63 - 1)
     _within("Beta", options.beta, 0.01, 100)
     _within("The weight of the reward", options.reward_weight, 0, 1)

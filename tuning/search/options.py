@@ -1,8 +1,9 @@
 """What a user can ask of a search."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from annotators.core.parameters import Settings
 from tuning.search.goal import MACRO
@@ -21,6 +22,7 @@ VARIANTS = {
 # Calls per annotator, held-out scoring included.
 BUDGETS = {"quick": 500, "standard": 2_500, "thorough": 10_000}
 SMALLEST_BUDGET = 20
+MOST_INSTRUCTIONS, LONGEST_INSTRUCTION = 5, 4_000
 
 
 class Genetics(Struct, frozen=True):
@@ -51,6 +53,14 @@ class Options(Struct, frozen=True):
     start: Settings | None = None
     # As `--goal` takes it. None: the one that suits the tuning texts.
     goal: str | None = MACRO
+    # The user's own, for a language model. The search tries each.
+    instructions: tuple[str, ...] | UnsetType = UNSET
+
+
+def own_instructions(given: Iterable[str]) -> tuple[str, ...] | UnsetType:
+    lines = [given] if isinstance(given, str) else given
+    plain = ("".join(c if c.isprintable() or c == "\n" else " " for c in one) for one in lines)
+    return tuple(dict.fromkeys(filter(None, map(str.strip, plain)))) or UNSET
 
 
 def measure_name(options: Options) -> str:

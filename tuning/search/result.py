@@ -13,6 +13,7 @@ from tuning.scoring.types import TypeCounts
 from tuning.search.decision import Current, Decision, decide, decide_on_target
 from tuning.search.goal import MACRO, Target, target_of
 from tuning.search.learned import Learning
+from tuning.search.priced import Prices
 from tuning.search.screened import Screened
 
 Verdict = Literal["better", "no clear difference", "worse"]
@@ -155,6 +156,8 @@ class Result(Struct, frozen=True):
     screened: Screened | None = None
     # In the mode `typed`: what the annotator's types become, whatever its settings are.
     type_choices: TypeChoices = {}
+    # Only for a language model.
+    prices: Prices | None = None
 
     @property
     def type_mapping(self) -> TypeMapping:

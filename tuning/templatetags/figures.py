@@ -7,6 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from annotators.core.english import counted
+from annotators.core.spending import dollars
 from annotators.knowledge.entities import entity_name
 from tuning.reports.wording import changes_line, settings_line
 from tuning.views.cells import table_cells
@@ -16,6 +17,7 @@ register.filter("entity", entity_name)
 register.filter("settings", settings_line)
 register.filter("changes", changes_line)
 register.filter(table_cells)
+register.filter(dollars)
 
 
 @register.simple_block_tag

@@ -7,4 +7,5 @@ urlpatterns = [
     path("jobs/<int:job_id>/", jobs.status, name="job"),
     path("jobs/<int:job_id>/cancel/", jobs.cancel, name="job-cancel"),
     path("jobs/<int:job_id>/resume/", jobs.resume, name="job-resume"),
+    path("jobs/<int:job_id>/cap/", jobs.cap, name="job-cap"),
 ]

@@ -6,9 +6,12 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from annotators.core.errors import UserError
 from tuning.models.job import Job
 from tuning.queueing import queue
+from tuning.queueing.spending import change_cap
 from tuning.views.navigation import UserRequest, go_back
+from tuning.views.spending import cap_in
 
 
 @require_GET
@@ -31,6 +34,18 @@ def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
 @require_POST
 def resume(request: HttpRequest, job_id: int) -> HttpResponse:
     queue.resume(get_object_or_404(Job, pk=job_id, owner=request.user))
+    return go_back(request)
+
+
+@require_POST
+def cap(request: HttpRequest, job_id: int) -> HttpResponse:
+    job = get_object_or_404(Job, pk=job_id, owner=request.user)
+    try:
+        if job.cap:
+            change_cap(job.cap, wanted := cap_in(request.POST))
+            messages.success(request, f"The cap is now {wanted}.")
+    except UserError as error:
+        messages.error(request, str(error))
     return go_back(request)
 
 

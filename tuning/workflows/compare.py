@@ -9,6 +9,8 @@ from msgspec import structs
 from annotators.core.annotator import Annotator
 from annotators.core.directory import Online
 from annotators.core.errors import DeadEnd, UserError
+from annotators.core.spending import current_purse
+from annotators.registry import CHAT
 from tuning.comparison.findings import Findings
 from tuning.comparison.plan import MOST_ENTRANTS, ComparisonPlan, Meeting
 from tuning.comparison.study import Study, Watcher
@@ -56,6 +58,10 @@ def compare(
         plan.type_corrections, [g.profile for g in golds], everyone, mode
     )
     plan = structs.replace(plan, type_corrections=corrections)
+    if purse := current_purse():
+        # Each entrant that is tuned now needs a share for that, and each needs one to be scored.
+        asked = [e for e in plan.entrants if meetings[0].annotators[e.answerer].name == CHAT]
+        purse.parts = max(len(golds) * sum(1 + (one.kind == "tuned") for one in asked), 1)
     return Study(meetings, plan, mode, online, watcher, checkpoint).run()
 
 

@@ -9,6 +9,8 @@ from annotators.core.annotator import Annotator
 from annotators.core.fitted import Fitted
 from annotators.core.parameters import defaults
 from annotators.core.set_up import SetUp
+from annotators.core.spending import Amount
+from tuning.search.priced import Prices
 
 TEXTS = 1_000
 # What has been learned is timed on so many texts.
@@ -23,6 +25,8 @@ class Pace(Struct, frozen=True):
     # None where no call has been timed, as with a recorded output.
     seconds: float | None
     tokens: int = 0
+    # In US dollars, of language models that have prices.
+    cost: float = 0
 
 
 def pace(annotator: Annotator, texts: Sequence[str]) -> Pace:
@@ -38,7 +42,14 @@ def pace(annotator: Annotator, texts: Sequence[str]) -> Pace:
         calls={one.title: TEXTS for one in asked if not one.free},
         seconds=sum(known) if len(known) == len(times) else None,
         tokens=sum(TEXTS * one.usage.tokens // max(one.usage.calls, 1) for one in asked),
+        cost=sum(TEXTS * one.usage.cost / max(one.usage.calls, 1) for one in asked),
     )
+
+
+def priced_pace(endpoint: Annotator, prices: Prices) -> Pace:
+    """A language model's, at the recommended settings."""
+    amount = prices.settings[0].thousand_texts if prices.settings else Amount()
+    return Pace({endpoint.title: TEXTS}, _seconds(endpoint), amount.tokens, amount.cost)
 
 
 def _seconds(annotator: Annotator) -> float | None:

@@ -1,6 +1,7 @@
 """Finds an annotator's best settings for a gold standard."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from copy import copy
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -10,18 +11,22 @@ from annotators.core.annotator import Annotator
 from annotators.core.directory import Online
 from annotators.knowledge.type_mapping import TypeMapping
 from annotators.local.learned_annotator import LearnedAnnotator
+from annotators.local.learning_annotator import LearningAnnotator
+from annotators.services.chat.service import needs_brief
 from tuning.gold.dataset import Dataset
 from tuning.scoring.modes import Matching
 from tuning.search.answers import held_out_answers
+from tuning.search.briefing import outlined
 from tuning.search.learning import Teaching
 from tuning.search.options import Options
 from tuning.search.problem import Saved, TuningProblem
+from tuning.search.prompting import Prompting, briefed
 from tuning.search.result import Result
 from tuning.search.screened import Screened
 from tuning.search.tune import OnStep, search_and_test
 from tuning.workflows.annotate import TunedAnnotator
 from tuning.workflows.matching import resolver
-from tuning.workflows.pace import TIMED, Pace, pace
+from tuning.workflows.pace import TIMED, Pace, pace, priced_pace
 from tuning.workflows.screening import tune_briefly
 from tuning.workflows.seen_links import refuse_seen_links
 
@@ -46,12 +51,24 @@ class Tuned:
         )
 
     def pace(self) -> Pace:
+        if self.result.prices:
+            return priced_pace(self.given, self.result.prices)
         places = self.result.folds[0].texts[:TIMED]
         return pace(self.final, [self.problem.documents[place].text for place in places])
 
     def held_out_answers(self, found: bool) -> dict[int, list[Annotation]]:
         """By the text's place, with the settings `found` or the default."""
         return held_out_answers(self.problem, self.result, found)
+
+
+def _with_sources(annotator: Annotator, brief: Callable[[Annotator], Annotator]) -> Annotator:
+    """A learner whose language models have been told of the gold standard."""
+    sources = annotator.sources
+    if not isinstance(annotator, LearningAnnotator) or not any(map(needs_brief, sources.values())):
+        return annotator
+    learner = copy(annotator)
+    learner.sources = {name: brief(one) for name, one in sources.items()}
+    return learner
 
 
 def tune(
@@ -70,13 +87,22 @@ def tune(
 ) -> Tuned:
     """`inherited` are the traces of the texts that shaped `options.start`."""
     refuse_seen_links(gold, annotator)
-    resolve = gold.resolving(resolver(gold.profile, annotator, matching, online))
+    naming = _with_sources(
+        outlined(annotator, gold, matching), lambda one: outlined(one, gold, matching)
+    )
+    resolve = gold.resolving(resolver(gold.profile, naming, matching, online))
     inherited = frozenset(inherited) | annotator.learned_from
     problem = TuningProblem(gold.documents, annotator, matching, resolve, inherited, current)
     maps_types = matching.mode == "typed" and not annotator.learns
     problem = replace(problem, maps_types=maps_types, type_corrections=type_corrections or {})
     caveat = annotator.caveat(gold.reading.format)
+    if needs_brief(annotator):
+        prompting = Prompting(problem, gold, options, checkpoint, on_step)
+        result, final = prompting.conclude()
+        return Tuned(replace(problem, annotator=prompting.tested), result, caveat, final, annotator)
     if annotator.learns:
+        learner = _with_sources(annotator, lambda one: briefed(one, problem, gold, options.seed))
+        problem = replace(problem, annotator=learner)
         teaching = Teaching(problem, gold, options, checkpoint, on_step)
         result, final = teaching.conclude(teaching.test())
         if isinstance(final, LearnedAnnotator):

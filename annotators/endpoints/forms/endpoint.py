@@ -4,13 +4,14 @@ from django import forms
 from django.contrib.auth.models import User
 
 from annotators import registry
+from annotators.core.spending import MOST_COST, MOST_TOKENS
 from annotators.endpoints.managing import stamp
 from annotators.models import Endpoint
 from annotators.network.http import MOST_CONNECTIONS
 from annotators.services.recipe import DescribedService
 
 CONNECTION = ("title", "address", "language", "key", "own_server")
-LIMITS = ("concurrency", "rate", "daily_quota", "timeout")
+LIMITS = ("concurrency", "rate", "daily_quota", "daily_cost", "daily_tokens", "timeout")
 ACCESS = ("enabled", "everyone", "users")
 AUDIENCES = ((True, "Everyone"), (False, "Only admins and chosen users"))
 
@@ -43,6 +44,12 @@ class EndpointForm(forms.Form):
     daily_quota = forms.IntegerField(
         label="Calls per day", required=False, min_value=1, max_value=10**9
     )
+    daily_cost = forms.FloatField(
+        label="US dollars per day", required=False, min_value=0.01, max_value=MOST_COST
+    )
+    daily_tokens = forms.IntegerField(
+        label="Tokens per day", required=False, min_value=1, max_value=MOST_TOKENS
+    )
     timeout = forms.FloatField(label="Seconds to wait for a reply", min_value=0.1, max_value=600)
     enabled = forms.BooleanField(
         required=False,
@@ -71,11 +78,16 @@ class EndpointForm(forms.Form):
             self.fields = {name: self.fields[name] for name in ("seen", "title", *ACCESS)}
             return
         service = registry.service(endpoint.adapter)
+        # A language model is told the language of each gold standard.
+        for name in ["language"] if endpoint.is_language_model else ["daily_cost", "daily_tokens"]:
+            del self.fields[name]
         if service.languages:
             self.fields[
                 "language"
             ].help_text = f"The language of the texts. Choose from {', '.join(service.languages)}."
-        if not (service.needs_key or issubclass(service, DescribedService)):
+        if not (
+            service.needs_key or endpoint.is_language_model or issubclass(service, DescribedService)
+        ):
             del self.fields["key"]
         elif endpoint.sealed_key:
             self.fields["key"].help_text = "A key is stored. Leave this empty to keep it."

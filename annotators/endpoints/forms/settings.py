@@ -11,6 +11,7 @@ from annotators.core.errors import UserError
 from annotators.endpoints import managing
 from annotators.endpoints.checking import BadField
 from annotators.endpoints.forms.endpoint import EndpointForm
+from annotators.endpoints.forms.offer import OfferForm
 from annotators.endpoints.forms.recipe import RecipeForm
 from annotators.models import Endpoint
 from annotators.services.recipe import DescribedService
@@ -25,6 +26,9 @@ class SettingsForms:
         described = issubclass(registry.adapter(endpoint.adapter), DescribedService)
         self.recipe = RecipeForm(endpoint, data) if described else None
         self._forms: list[BaseForm] = [self.main]
+        self.offer = OfferForm(endpoint, data) if endpoint.is_language_model else None
+        if self.offer is not None:
+            self._forms.append(self.offer)
         if self.recipe is not None:
             self._forms += [self.recipe, *self.recipe.parameters]
 
@@ -62,7 +66,7 @@ class SettingsForms:
         return None
 
     def _valid(self) -> bool:
-        described = self.recipe is None or self.recipe.is_valid()
+        described = self._described is None or self._described.is_valid()
         return self.main.is_valid() and described and not self.outdated
 
     def _key(self) -> str | None:
@@ -71,7 +75,11 @@ class SettingsForms:
     def _fields(self) -> dict[str, Any]:
         typed = self.main.cleaned_data
         fields = {name: typed[name] for name in typed.keys() - {"key", "users", "seen"}}
-        return fields if self.recipe is None else fields | {"recipe": self.recipe.recipe()}
+        return fields if self._described is None else fields | {"recipe": self._described.recipe()}
+
+    @property
+    def _described(self) -> RecipeForm | OfferForm | None:
+        return self.offer if self.recipe is None else self.recipe
 
     @contextmanager
     def _noting_faults(self) -> Iterator[None]:

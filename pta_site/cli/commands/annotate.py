@@ -8,6 +8,7 @@ import click
 
 from annotators.core.errors import UserError
 from annotators.knowledge.type_mapping import TypeMapping
+from pta_site.cli.cap_options import cap_options
 from pta_site.cli.progress import SECONDS_APART
 from pta_site.cli.terminal import print_note
 from pta_site.cli.type_table import type_mapping_option
@@ -42,6 +43,7 @@ from tuning.workflows.replacing import check_writable, replacing
 @click.option(
     "--encoding", default="", help="The character encoding of the files, such as windows-1250."
 )
+@cap_options
 def command(
     file: Path,
     texts: str,

@@ -7,6 +7,7 @@ import click
 
 from annotators.core.errors import UserError
 from annotators.knowledge.type_mapping import TypeMapping
+from pta_site.cli.cap_options import cap_options
 from pta_site.cli.inputs import endpoint, read_gold, read_output
 from pta_site.cli.progress import progress_notes
 from pta_site.cli.reading_options import reading_options
@@ -82,6 +83,7 @@ from tuning.search.options import BUDGETS
 @type_mapping_option
 @reading_options
 @json_option
+@cap_options
 def command(
     gold: str,
     outputs: Sequence[str],

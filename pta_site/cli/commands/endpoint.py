@@ -4,12 +4,15 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec import structs
 
 from annotators import registry
 from annotators.core.errors import UserError
 from annotators.core.faults import Fault
+from annotators.core.spending import MOST_COST, MOST_TOKENS
 from annotators.knowledge.entities import entity_name
 from annotators.network.http import MOST_CONNECTIONS
+from annotators.services.chat.offer import ANSWER_TOKENS, TEXT_CHARACTERS, models_from, offer_of
 from pta_site.cli.progress import progress_notes
 from pta_site.cli.terminal import print_note, print_table
 from pta_site.setup import set_up
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     from annotators.models import Endpoint
 
 WHO = "the command line"
+OFFER = ("models", "longest_answer", "longest_text")
+CAPS = ("daily_cost", "daily_tokens")
 
 
 @click.command()
@@ -39,6 +44,22 @@ WHO = "the command line"
 @click.option("--concurrency", type=click.IntRange(1, MOST_CONNECTIONS), help="Calls at once.")
 @click.option("--rate", type=click.FloatRange(0, 10_000), help="Calls a second; 0 for no limit.")
 @click.option("--daily-quota", type=click.IntRange(0, 10**9), help="Calls a day; 0 for no limit.")
+@click.option(
+    "--model",
+    "models",
+    metavar='"NAME [IN OUT]"',
+    multiple=True,
+    help="A language model, with the US dollars for a million tokens of input and of output if "
+    "it has prices. Repeat it to offer several.",
+)
+@click.option("--longest-answer", type=click.IntRange(*ANSWER_TOKENS), help="A model's, in tokens.")
+@click.option("--longest-text", type=click.IntRange(*TEXT_CHARACTERS), help="In characters.")
+@click.option(
+    "--daily-cost", type=click.FloatRange(0, MOST_COST), help="US dollars a day; 0 for no limit."
+)
+@click.option(
+    "--daily-tokens", type=click.IntRange(0, MOST_TOKENS), help="Tokens a day; 0 for no limit."
+)
 @click.option("--timeout", type=click.FloatRange(0.1, 600), help="Seconds to wait for a reply.")
 @click.option("--enable/--disable", "enabled", default=None, help="A new one starts disabled.")
 @click.option("--clear-replies", "clears", is_flag=True, help="Delete its stored replies.")
@@ -67,8 +88,8 @@ def command(
     from annotators.endpoints import managing
     from annotators.models import Endpoint
 
-    fields = {field: value for field, value in options.items() if value is not None}
-    fields |= {field: None for field in ("rate", "daily_quota") if fields.get(field) == 0}
+    fields = {field: value for field, value in options.items() if value not in (None, ())}
+    fields |= {field: None for field in ("rate", "daily_quota", *CAPS) if fields.get(field) == 0}
     name = _model_added(name, update) or name
     endpoint = Endpoint.objects.filter(name=name).first()
     if endpoint is None:
@@ -79,6 +100,7 @@ def command(
         raise UserError(f"{name} is already a {endpoint.adapter} endpoint. Choose another name.")
     if endpoint.built_in and (asks_key or fields.keys() - {"enabled"}):
         raise UserError(f"{name} is built in: it has no address, key or limits.")
+    fields = _with_offer(endpoint, fields)
     if fields or asks_key or not endpoint.pk:
         endpoint = managing.save_endpoint(endpoint, fields, WHO, _key() if asks_key else None)
     if clears:
@@ -119,6 +141,18 @@ def _model_added(name: str, update: bool) -> str | None:
     return endpoint.name
 
 
+def _with_offer(endpoint: "Endpoint", fields: dict[str, Any]) -> dict[str, Any]:
+    """A language model's own options become its recipe."""
+    if not endpoint.is_language_model and fields.keys() & {*OFFER, *CAPS}:
+        raise UserError("Models, and caps in dollars or tokens, are only for --adapter chat.")
+    if not (given := {name: fields.pop(name) for name in OFFER if name in fields}):
+        return fields
+    if "models" in given:
+        given["models"] = models_from(given["models"])
+    offer = structs.replace(offer_of(endpoint.recipe), **given)
+    return fields | {"recipe": offer.recipe}
+
+
 def _facts(endpoint: "Endpoint") -> list[list[object]]:
     facts: dict[str, object] = {"enabled": "yes" if endpoint.enabled else "no: add --enable"}
     if endpoint.pretrained:
@@ -132,6 +166,9 @@ def _facts(endpoint: "Endpoint") -> list[list[object]]:
             "calls a second": f"{endpoint.rate:g}" if endpoint.rate else "no limit",
             "calls a day": endpoint.daily_quota or "no limit",
         }
+    if endpoint.is_language_model:
+        models = ", ".join(map(str, offer_of(endpoint.recipe).models))
+        facts |= {"models": models, "cap a day": str(endpoint.daily_cap)}
     return [[name, value] for name, value in facts.items()]
 
 

@@ -7,8 +7,9 @@ import click
 
 from annotators.core.english import counted
 from pta_site.cli.answer_table import print_ranking
+from pta_site.cli.cap_options import cap_options
 from pta_site.cli.inputs import endpoint, read_gold, read_output, source
-from pta_site.cli.learning_tables import print_learning
+from pta_site.cli.learning_tables import print_learning, print_prices
 from pta_site.cli.progress import progress_notes
 from pta_site.cli.reading_options import reading_options
 from pta_site.cli.terminal import json_option, print_json, print_note, print_table
@@ -58,6 +59,13 @@ def genetics_options(command: Any) -> Any:
 @click.option(
     "--in-full", is_flag=True, help="Tune every annotator in full, even one that falls behind."
 )
+@click.option(
+    "--instruction",
+    "instructions",
+    metavar="TEXT",
+    multiple=True,
+    help="An instruction of your own, for a language model to try. It may be repeated.",
+)
 @click.option("--preset", type=click.Choice(get_args(Preset)), default=USUAL.preset)
 @click.option(
     "--variants",
@@ -104,6 +112,7 @@ def genetics_options(command: Any) -> Any:
 @genetics_options
 @reading_options
 @json_option
+@cap_options
 def command(
     gold: str,
     names: tuple[str, ...],
@@ -174,6 +183,7 @@ def _print(result: TuningResult) -> None:
     print_type_mapping(result.type_choices)
     print_types(result.types)
     print_learning(result.learning)
+    print_prices(result)
     click.echo()
     standings = [(name, result.summary[key]) for key, name in wording.SUMMARY.items()]
     print_table(

@@ -202,6 +202,10 @@ def test_a_wrong_key_and_a_spent_quota_are_told_from_passing_faults(server):
 def test_the_snippets_make_the_same_call_and_apply_the_filters(server, db, monkeypatch, capsys):
     need(which("curl") and which("jq"), "curl and jq")
     text, service = TEXT + AWKWARD, server.annotator()
+    if service.learns:
+        # Its prompt differs from text to text, so a saved file takes the place of a snippet.
+        assert snippets(endpoint_for(server), loosest(service), text) == {}
+        return
     server.find = lambda text, fields: SCORED
     reply = annotate(service, text)
     settings = loosest(service)

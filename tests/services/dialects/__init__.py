@@ -3,11 +3,15 @@
 These replies are constructed from the services' documentation and source, not recorded.
 """
 
-from tests.services.dialects import hosted, self_hosted
+from tests.services.dialects import chat, hosted, self_hosted
 
 DEPTH = {"name": "depth", "label": "Depth", "values": [0, 1, 2], "default": 1}
 LEAST = {"name": "least", "label": "Least score", "values": [0, 0.5, 1], "default": 0}
 RECIPES = {
+    "chat": {
+        "models": [{"name": "small", "prices": [1, 2]}, {"name": "large", "prices": [10, 20]}],
+        "longest_answer": 500,
+    },
     "nif": {"key_in": "bearer", "parameters": [DEPTH], "longest_text": 10_000},
     "json": {
         "key_in": "header",
@@ -20,6 +24,7 @@ RECIPES = {
     },
 }
 DIALECTS = {
+    "chat": chat.Chat(),
     "tagme": hosted.TagMe(),
     "spotlight": self_hosted.Spotlight(),
     "wikipedia-miner": self_hosted.WikipediaMiner(),

@@ -65,7 +65,7 @@ def rake(refuses=()):
     def fetch(calls):
         return [
             Rejection("Too long") if text in refuses else annotator.annotate(text, request)
-            for request, text, _ in calls
+            for request, text, *_ in calls
         ]
 
     annotator.answer = fetch

@@ -8,13 +8,15 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotators.core.errors import UserError
+from annotators.core.spending import USUAL_CAP, Cap
 from annotators.models import Endpoint, ReplySet, StoredReply
 from annotators.services.service import Service
 from tuning.actions import applying
 from tuning.actions.collections.keeping import locked
 from tuning.actions.costs import Cost, cost
+from tuning.actions.language_models import new_cap
 from tuning.models.collection import Collection, CollectionText, Share
-from tuning.models.job import Job
+from tuning.models.job import Job, SpendingCap
 from tuning.models.recommendation import Recommendation
 from tuning.queueing import queue
 
@@ -53,7 +55,7 @@ def costs(collection: Collection, entry: Recommendation) -> dict[Endpoint, Cost]
 
 
 @transaction.atomic
-def start(collection: Collection, entry: Recommendation) -> None:
+def start(collection: Collection, entry: Recommendation, cap: Cap = USUAL_CAP) -> None:
     """Any earlier annotations of the collection are replaced."""
     collection = locked(collection)
     if not collection.sheet or collection.size == collection.unread:
@@ -66,7 +68,7 @@ def start(collection: Collection, entry: Recommendation) -> None:
     collection.endpoints.set(entry.endpoints_used())
     collection.parts.all().delete()
     # The earlier jobs go first, so that none of them writes after the texts are reset.
-    _share_out(collection)
+    _share_out(collection, new_cap(collection.owner, cap, entry.endpoints_used()))
     earlier = collection.texts.filter(state__in=[State.DONE, State.FAILED])
     earlier.update(state=State.WAITING, labels=[], problem="", lowest_score=None)
 
@@ -77,7 +79,7 @@ def retry(collection: Collection) -> None:
     collection = locked(collection)
     if not collection.started or not collection.recommendation:
         raise UserError("Its recommendation has been deleted. Annotate it again with another.")
-    _share_out(collection)
+    _share_out(collection, cap_of(collection))
     failed = collection.texts.filter(state=State.FAILED)
     own = Q(reply_set=collection.reply_set_id) | Q(text_digest__in=failed.values("digest"))
     refusals = StoredReply.objects.filter(endpoint__in=collection.endpoints.all())
@@ -85,11 +87,15 @@ def retry(collection: Collection) -> None:
     failed.update(state=State.WAITING, problem="")
 
 
-def _share_out(collection: Collection) -> None:
+def cap_of(collection: Collection) -> SpendingCap | None:
+    return SpendingCap.objects.filter(pk__in=_jobs(collection).values("cap")).first()
+
+
+def _share_out(collection: Collection, cap: SpendingCap | None) -> None:
     _jobs(collection).delete()
     size = ceil(collection.size / _share_count(collection))
     for first in range(0, collection.size, size):
-        job = queue.enqueue(collection.owner, "annotating")
+        job = queue.enqueue(collection.owner, "annotating", cap)
         end = min(first + size, collection.size)
         Share.objects.create(collection=collection, job=job, start=first, end=end)
 

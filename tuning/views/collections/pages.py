@@ -19,6 +19,7 @@ from tuning.models.collection import Collection
 from tuning.models.recommendation import Recommendation
 from tuning.views.collections import downloads, showing
 from tuning.views.navigation import UserRequest
+from tuning.views.spending import cap_in
 
 Action = Callable[[UserRequest, Collection], HttpResponse | None]
 
@@ -134,7 +135,7 @@ def start(request: UserRequest, collection: Collection) -> None:
     offered = {entry.pk: entry for entry in showing.offered(collection)}
     if not (entry := offered.get(EntryForm(request.POST).number())):
         raise UserError("Choose what to annotate with.")
-    annotating.start(collection, entry)
+    annotating.start(collection, entry, cap_in(request.POST))
 
 
 @action

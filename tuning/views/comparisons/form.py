@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, cast
 
 from django import forms
@@ -8,12 +8,14 @@ from django.utils.text import capfirst
 from annotators.core.english import counted
 from annotators.core.errors import UserError
 from tuning.actions import comparisons
+from tuning.actions.language_models import check_cap, language_models
 from tuning.actions.sources import Choice, learns, whereabouts
 from tuning.comparison.plan import USUAL_TEXTS, ComparisonPlan, Entrant
 from tuning.models.corpus import Corpus
 from tuning.models.recommendation import Recommendation
 from tuning.scoring.modes import MODES
 from tuning.search.options import BUDGETS
+from tuning.views.spending import CapForm
 from tuning.views.suiting import gold_labels
 
 
@@ -26,7 +28,7 @@ class Row(NamedTuple):
     boxes: list[tuple[str, str]]
 
 
-class ComparisonForm(forms.Form):
+class ComparisonForm(CapForm):
     gold = forms.MultipleChoiceField(
         widget=forms.CheckboxSelectMultiple,
         label="Gold standards",
@@ -86,6 +88,8 @@ class ComparisonForm(forms.Form):
         self.systems = comparisons.systems_of(user)
         self.entrants: dict[str, Entrant] = {}
         self.rows: list[Row] = []
+        # The endpoints that the ticked entrants ask, once that is known.
+        self.asked: Collection[object] = ()
         current = Recommendation.objects.filter(owner=user, current=True)
         saved = list(current.select_related("endpoint", "output"))
         for system in self.systems:
@@ -99,7 +103,7 @@ class ComparisonForm(forms.Form):
             cast(forms.ChoiceField, self.fields[name]).choices = choices
 
     def clean(self) -> None:
-        if self.errors:
+        if self.errors.keys() - CapForm.base_fields.keys():
             return
         data = self.cleaned_data
         chosen = [entrant for key, entrant in self.entrants.items() if key in data["enter"]]
@@ -116,6 +120,8 @@ class ComparisonForm(forms.Form):
         self.proposal = comparisons.Proposal(golds, systems, plan)
         try:
             self.match_mode = comparisons.check(self.proposal)
+            self.asked = dict(comparisons.costs(self.proposal))
+            check_cap(self.cap, self.asked)
         except UserError as error:
             raise forms.ValidationError(str(error)) from None
 
@@ -126,7 +132,7 @@ class ComparisonForm(forms.Form):
             f"default:{key}": ("Default", Entrant.at_default(system)),
             f"tuned:{key}": ("Tuned now", Entrant.tuned_now(system)),
         }
-        if learns(first):
+        if learns(first) or language_models([first]):
             del boxes[f"default:{key}"]
         hint = counted(len(parts), "recorded output") if parts[1:] else capfirst(whereabouts(first))
         for entry in (entry for entry in saved if entry.annotator in parts):

@@ -32,7 +32,7 @@ def new(request: UserRequest) -> HttpResponse:
         form = ComparisonForm(request.user, request.POST)
         if form.is_valid():
             query = urlencode({name: request.POST.getlist(name) for name in form.fields}, True)
-            return redirect(comparisons.launch(request.user, form.proposal, query))
+            return redirect(comparisons.launch(request.user, form.proposal, query, form.cap))
     else:
         form = ComparisonForm(request.user)
         form.initial = request.GET.dict() | _ticked(request, form)

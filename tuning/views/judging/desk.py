@@ -9,9 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from annotators.core.errors import UserError
+from annotators.core.spending import USUAL_CAP
 from tuning.actions import sources
 from tuning.actions.collections.judging import delete_judging
 from tuning.actions.judging import answers
+from tuning.actions.language_models import language_models
 from tuning.judging.estimate import FEWEST
 from tuning.models.corpus import Corpus
 from tuning.models.judgement import Candidate, Judging
@@ -142,4 +144,5 @@ def _context(judging: Judging) -> dict[str, Any]:
 def _label(choice: sources.Choice) -> str:
     if sources.learns(choice):
         return f"{choice} (finds your vocabulary’s concepts)"
-    return f"{choice} ({sources.whereabouts(choice)})"
+    cap = f"; it will use no more than {USUAL_CAP}" if language_models([choice]) else ""
+    return f"{choice} ({sources.whereabouts(choice)}{cap})"

@@ -1,16 +1,27 @@
+import re
 from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
 from django.utils.html import format_html
 
+from tuning.actions.language_models import language_models
 from tuning.actions.recommending import LONGEST_DOMAIN
 from tuning.actions.runs import FULL
 from tuning.actions.sources import Choice, choices, learns, whereabouts
 from tuning.models.corpus import Corpus
 from tuning.reports.wording import BALANCES, GENETICS
 from tuning.scoring.modes import MODES
-from tuning.search.options import BUDGETS, VARIANTS, Genetics, Options, Preset, usual_variants
+from tuning.search.options import (
+    BUDGETS,
+    VARIANTS,
+    Genetics,
+    Options,
+    Preset,
+    own_instructions,
+    usual_variants,
+)
+from tuning.views.spending import CapForm
 from tuning.views.suiting import gold_labels
 
 SAMPLE = "sample"
@@ -28,7 +39,14 @@ def explained(name: str, hint: str) -> str:
 GIVES = {"SA": "links names and concepts", "NE": "finds names", "KW": "finds keywords"}
 
 
-class RunForm(forms.Form):
+class RunForm(CapForm):
+    instructions = forms.CharField(
+        label="Your own instructions for language models (optional)",
+        help_text="PTA writes the prompt, and tries it with and without each instruction that you "
+        "add. Put an empty line between one instruction and the next.",
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
     gold = forms.ChoiceField(
         label="Gold standard",
         help_text="Your texts, with the labels that you want for them.",
@@ -205,7 +223,8 @@ class RunForm(forms.Form):
 
     @property
     def folded_errors(self) -> bool:
-        shown = ("gold", "annotators", "combined", "wish", "least", "effort", "__all__")
+        shown = ["gold", "annotators", "combined", "wish", "least", "effort", "__all__"]
+        shown += ["instructions", *CapForm.base_fields]
         return any(name not in shown for name in self.errors)
 
     def clean_least(self) -> float | None:
@@ -227,6 +246,7 @@ class RunForm(forms.Form):
             goal = f"{given['wish']}:{given['least'] / 100:g}"
         return Options(
             goal=goal,
+            instructions=own_instructions(re.split(r"\n\s*\n", given.get("instructions", ""))),
             preset=preset,
             budget=BUDGETS.get(effort),
             variants=variants or ticked,
@@ -237,4 +257,6 @@ class RunForm(forms.Form):
 
 def _label(choice: Choice) -> str:
     gives = "learns from your labels" if learns(choice) else GIVES[choice.annotator().task]
+    if language_models([choice]):
+        gives = "a language model, whose prompt PTA writes"
     return explained(str(choice), f"{gives}; {whereabouts(choice)}")

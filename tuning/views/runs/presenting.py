@@ -11,6 +11,7 @@ from tuning.reports.charts.chart import Chart
 from tuning.reports.charts.learning import learning_curve
 from tuning.reports.charts.trade_off import trade_off_chart
 from tuning.reports.charts.tuning import COLOURS, calls_chart, generation_charts, sorted_curves
+from tuning.reports.prices import price_chart, price_sentences
 from tuning.reports.table import Table
 from tuning.search.budget import estimate_calls
 from tuning.search.options import VARIANTS
@@ -173,6 +174,14 @@ class Finished:
     @property
     def search_charts(self) -> list[Chart]:
         return generation_charts(self.result.generations)
+
+    @property
+    def prices(self) -> list[str]:
+        return price_sentences(self.result)
+
+    @property
+    def price_chart(self) -> Chart | None:
+        return price_chart(self.result)
 
     @property
     def more_labels(self) -> str:

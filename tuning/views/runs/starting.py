@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from annotators.core.errors import UserError
 from annotators.models import Endpoint
+from annotators.services.chat.language_model import tuned_parameters
 from tuning.actions.costs import cost
 from tuning.actions.library import sample_corpus
 from tuning.actions.runs import FULL, launch, usual_effort
@@ -55,6 +56,7 @@ def new(request: UserRequest) -> HttpResponse:
                 given["from_saved"],
                 form.combining,
                 given["in_full"],
+                cap=form.cap,
             )
             return redirect(run)
         except UserError as error:
@@ -110,7 +112,7 @@ def _costs(request: UserRequest, form: RunForm) -> dict[str, Any]:
 def _efforts(form: RunForm, endpoints: list[Endpoint], texts: int) -> list[Effort]:
     combined = endpoints_among(form.combining)
     facts = [
-        (one, one.annotator().parameters, one.calls_left_today())
+        (one, tuned_parameters(one.annotator()), one.calls_left_today())
         for one in dict.fromkeys(endpoints + combined)
     ]
     efforts = []

@@ -1,0 +1,146 @@
+"""Pays for calls to a language model: the worst case before each, and the change afterwards."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+from threading import Event
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.db.models import F
+
+from annotators.calling.limits import tomorrow
+from annotators.calling.turnstile import Closed, Turnstile
+from annotators.core.annotation import Call, Reply
+from annotators.core.errors import Paused
+from annotators.core.faults import Fault
+from annotators.core.spending import Amount, Purse
+from annotators.models import Endpoint, Usage
+from annotators.models.endpoint import today
+from annotators.services.chat.service import ChatService
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+
+@dataclass
+class _Slip:
+    most: Amount
+    priced: bool
+    decided: Event = field(default_factory=Event)
+    # The day that it was reserved on, once it has been.
+    day: date | None = None
+    billed: Amount = field(default_factory=Amount)
+
+
+class Till:
+    """Threads ask, and the thread that has the database serves them.
+
+    A reservation counts as spent until its call is settled, so a kill loses no count.
+    """
+
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        service: ChatService,
+        user: "User | None",
+        purse: Purse,
+        turnstile: Turnstile,
+    ) -> None:
+        self._endpoint, self._service, self._user = endpoint, service, user
+        self._purse, self._turnstile = purse, turnstile
+        self._asked: deque[_Slip] = deque()
+        self._done: deque[_Slip] = deque()
+        self._open = 0
+
+    def reply_to(self, call: Call, slip: _Slip) -> Reply:
+        slip.billed = slip.most
+        try:
+            reply = self._service.reply_to(call)
+        except Fault as fault:
+            slip.billed = fault.billed or Amount()
+            raise
+        receipt = reply.receipt
+        slip.billed = self._service.model(call.request).amount(receipt.read, receipt.written)
+        return reply
+
+    @contextmanager
+    def slip_for(self, call: Call) -> Iterator[_Slip]:
+        """Waits until one attempt at the call is paid for."""
+        priced = self._service.model(call.request).prices is not None
+        slip = _Slip(self._service.most_for(call), priced)
+        with self._turnstile.lock:
+            if self._turnstile.closed:
+                raise Closed
+            self._asked.append(slip)
+        self._turnstile.attention.set()
+        slip.decided.wait()
+        if not slip.day:
+            raise Closed
+        try:
+            yield slip
+        finally:
+            self._done.append(slip)
+            self._turnstile.attention.set()
+
+    def serve(self) -> None:
+        """Raises Paused if a cap leaves too little, and no call of its own will give change."""
+        self.settle()
+        if self._turnstile.closed:
+            self.turn_away()
+        while self._asked:
+            if pause := self._reserve(self._asked[0]):
+                if self._open:
+                    return
+                raise pause
+            self._open += 1
+            self._asked.popleft().decided.set()
+
+    def turn_away(self) -> None:
+        """Call once the turnstile is closed."""
+        while self._asked:
+            self._asked.popleft().decided.set()
+
+    def settle(self) -> None:
+        while self._done:
+            slip = self._done.popleft()
+            self._open -= 1
+            with transaction.atomic():
+                if self._lock() and slip.day:
+                    self._count(slip.billed - slip.most, slip.day)
+                self._purse.give_back(slip.most - slip.billed)
+            self._service.usage.tokens += slip.billed.tokens
+            self._service.usage.cost += slip.billed.cost
+
+    def _reserve(self, slip: _Slip) -> Paused | None:
+        day = today()
+        with transaction.atomic():
+            if not (endpoint := self._lock()):
+                return Paused(f"{self._endpoint} has been deleted.")
+            if not slip.priced and self._purse.cap.tokens is None:
+                return self._purse.reached(
+                    f"A model of {endpoint} has no prices, so only a cap in tokens can replace"
+                )
+            if not (cap := endpoint.daily_cap).covers(endpoint.spent_on(day) + slip.most):
+                return Paused(
+                    f"The next call to {endpoint} might pass its cap of {cap} a day. "
+                    "A new day starts at midnight UTC, and an admin can raise the cap.",
+                    tomorrow() if cap.covers(slip.most) else None,
+                )
+            if not self._purse.reserve(slip.most):
+                return self._purse.reached()
+            self._count(slip.most, day)
+        slip.day = day
+        return None
+
+    def _lock(self) -> Endpoint | None:
+        rows = Endpoint.objects.select_for_update(no_key=True)
+        return rows.filter(pk=self._endpoint.pk).first()
+
+    def _count(self, amount: Amount, day: date) -> None:
+        row = {"endpoint": self._endpoint, "user": self._user, "day": day}
+        usage = Usage.objects.filter(**row).first() or Usage.objects.create(**row)
+        change = {"cost": F("cost") + amount.cost, "tokens": F("tokens") + amount.tokens}
+        Usage.objects.filter(pk=usage.pk).update(**change)

@@ -1,0 +1,148 @@
+"""From the admin's form to an annotated collection."""
+
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+from click.testing import CliRunner
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+import pta
+from annotators.models import Endpoint, StoredReply
+from pta_site.cli.main import pta as command
+from tests.services.loopback import KEY
+from tests.tuning.language_models.conftest import documents
+from tuning.actions import applying
+from tuning.actions.collections import annotating, keeping
+from tuning.actions.deleting import delete_corpus, results_on
+from tuning.actions.library import exported, save_corpus
+from tuning.actions.runs import launch
+from tuning.collection.texts import Choices
+from tuning.gold.document import Reading
+from tuning.models.comparison import Comparison
+from tuning.models.job import Job
+from tuning.models.recommendation import Recommendation
+from tuning.models.run import Run
+from tuning.search.options import Options
+from tuning.views.runs.forms import RunForm
+
+NEW = "Today Ann7 went to Ur8"
+FOUND = [("Ann7", "PER"), ("Ur8", "LOC")]
+
+
+def typed(found):
+    return [(one.mention, one.type) for one in found]
+
+
+def test_an_admin_adds_models_with_prices_and_sees_what_they_cost(server, admin_client):
+    form = {"title": "Ours", "address": server.address, "key": KEY, "enabled": "on"}
+    form |= {"concurrency": 2, "timeout": 5, "longest_answer": 500, "longest_text": 900}
+    form |= {"daily_cost": 3, "models": "small 1"}
+    assert "give two prices or none" in admin_client.post("/admin/annotators/new/chat/", form).text
+    unpriced = admin_client.post("/admin/annotators/new/chat/", form | {"models": "small"})
+    assert "has no prices" in unpriced.text
+    added = admin_client.post("/admin/annotators/new/chat/", form | {"models": "small 1000 2000"})
+    assert "It works" in admin_client.post(f"{added.url}test/", {"text": NEW}).text
+    assert " of $3.00" in admin_client.get(reverse("usage")).text
+
+
+def test_a_run_shows_its_cap_first_and_goes_on_when_that_is_raised(
+    server, model, gold, owner, as_owner, work
+):
+    fields = {name: one.initial for name, one in RunForm(owner).fields.items()}
+    form = {name: value for name, value in fields.items() if value is not None}
+    form |= {"gold": gold.pk, "annotators": ["chat"], "effort": "quick", "variants": ["direct"]}
+    offer = as_owner.post(reverse("run-estimate"), form).text
+    assert 'name="max_cost"' in offer
+    assert "together with their labels" in offer
+    as_owner.post(reverse("run-new"), form | {"max_tokens": 3_000, "instructions": "A.\r\n\r\nB."})
+    work()
+    run, job = Run.objects.get(), Job.objects.get(kind="tuning")
+    assert (job.status, run.options.instructions) == ("paused", ("A.", "B."))
+    assert 0 < run.cap.tokens <= 3_000
+    assert "Raise the cap and continue" in as_owner.get(run.get_absolute_url()).text
+    as_owner.post(reverse("job-cap", args=[job.pk]), {"max_tokens": 40_000})
+    work()
+    assert Job.objects.get(pk=job.pk).finished
+    assert run.cap.tokens <= 40_000
+
+
+def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
+    run, server, owner, gold, as_owner, work, tmp_path
+):
+    page = as_owner.get(run.get_absolute_url()).text
+    assert "against the cost of a thousand texts" in page
+    assert "cannot be told from the best are: small with 2" in page
+    entry = Recommendation.objects.get(current=True)
+    assert (entry.gain.recommended, entry.gain.verdict) == (1, "better")
+
+    saved = applying.saved_file(entry)
+    with ZipFile(BytesIO(saved)) as archive:
+        assert not [name for name in archive.namelist() if b"7f0c9a" in archive.read(name)]
+    (tmp_path / "a.pta").write_bytes(saved)
+    assert typed(pta.load(tmp_path / "a.pta").annotate([NEW])[0]) == FOUND
+    with pta.spending(max_tokens=10), pytest.raises(pta.Paused, match="10 tokens"):
+        pta.load(tmp_path / "a.pta").annotate(["Another text"])
+
+    rows = "\n".join(["text", *(f"{NEW} for day {day}" for day in range(20))])
+    collection = keeping.receive(owner, [SimpleUploadedFile("a.csv", rows.encode())], Choices())
+    work()
+    offer = as_owner.get(collection.get_absolute_url(), {"entry": entry.pk}).text
+    assert 'name="max_tokens"' in offer
+    paid = len(server.requests)
+    as_owner.post(
+        reverse("collection-start", args=[collection.pk]), {"entry": entry.pk, "max_tokens": 4_000}
+    )
+    work()
+    assert "Raise the cap and continue" in as_owner.get(collection.get_absolute_url()).text
+    as_owner.post(
+        reverse("job-cap", args=[annotating.progress(collection).job.pk]), {"max_cost": 1}
+    )
+    work()
+    assert (annotating.counts(collection).done, len(server.requests)) == (20, paid + 20)
+
+    delete_corpus(gold, results_on(gold))
+    assert not StoredReply.objects.exists()
+
+
+def test_it_enters_a_comparison_tuned_now_and_as_saved(run, owner, as_owner, work):
+    other = save_corpus(owner, Reading("pta", documents(80)[50:]), name="More")
+    saved = Recommendation.objects.get(current=True)
+    form = {"gold": other.pk, "enter": ["tuned:chat", f"saved:{saved.pk}"], "texts": 20}
+    form |= {"budget": 500, "seed": 0, "max_tokens": 150_000}
+    assert 'value="150000"' in as_owner.get(reverse("comparison-cost"), form).text
+    as_owner.post(reverse("comparison-new"), form)
+    work()
+    comparison = Comparison.objects.get()
+    assert [place.value for place in comparison.findings.overall] == [1, 1]
+    assert 0 < comparison.job.cap.tokens <= comparison.job.cap.most_tokens == 150_000
+
+
+def test_the_learner_asks_it_once_a_text_and_later_in_the_same_way(
+    server, model, gold, owner, work, tmp_path
+):
+    learner = Endpoint.objects.get(name="learner")
+    launch(owner, gold, "", [learner], Options(variants=("direct",), budget=100), combined=[model])
+    work()
+    assert len(server.requests) == 40
+    entry = Recommendation.objects.get(current=True)
+    (tmp_path / "a.pta").write_bytes(applying.saved_file(entry))
+    pta.load(tmp_path / "a.pta").annotate([NEW])
+    [prompt] = {one.fields["messages"][0]["content"] for one in server.asked}
+    assert "LOC, PER" in prompt
+    assert len(server.requests) == 41
+
+
+def test_the_commands_set_it_up_and_keep_a_cap(server, gold, tmp_path):
+    def run(*arguments):
+        return CliRunner(env={"PTA_ANNOTATOR_KEY": KEY}).invoke(command, list(map(str, arguments)))
+
+    added = ["endpoint", "mine", "--adapter", "chat", "--address", server.address, "--key"]
+    assert "Name at least one model" in str(run(*added).exception)
+    assert "It answers" in run(*added, "--model", "small 1 2", "--enable", "--test").output
+    file = tmp_path / "gold.jsonl"
+    file.write_bytes(b"".join(exported(gold, "jsonl")))
+    tuned = run("tune", file, "--annotator", "mine", "--budget", 120, "--max-cost", 0.5).output
+    assert tuned.index("will use no more than $0.50.") < tuned.index("The cheapest settings")
+    assert "Language models used" in tuned

@@ -1,0 +1,59 @@
+"""Caps for work that asks language models, and the prompts that recommendations keep."""
+
+from collections.abc import Iterable, Mapping
+
+from django.contrib.auth.models import User
+from msgspec import msgpack
+
+from annotators.core.annotator import Annotator
+from annotators.core.errors import UserError
+from annotators.core.spending import Cap
+from annotators.models import Endpoint
+from annotators.services.chat.language_model import LanguageModel
+from annotators.services.chat.offer import offer_of
+from tuning.models.job import SpendingCap
+from tuning.models.learned import FittedModel
+from tuning.models.recommendation import Recommendation
+from tuning.models.run import Tuning
+
+
+def language_models(among: Iterable[object]) -> list[Endpoint]:
+    return [one for one in among if isinstance(one, Endpoint) and one.is_language_model]
+
+
+def check_cap(cap: Cap, asked: Iterable[object]) -> None:
+    for endpoint in language_models(asked) if cap.tokens is None else ():
+        if unpriced := [m.name for m in offer_of(endpoint.recipe).models if m.prices is None]:
+            raise UserError(
+                f"PTA does not know the prices of {unpriced[0]}, so a cap in dollars alone "
+                "cannot be kept. Enter a cap in tokens too."
+            )
+
+
+def new_cap(owner: User, cap: Cap, asked: Iterable[object]) -> SpendingCap | None:
+    """None where no language model is asked. Call in the transaction that queues the jobs."""
+    if not (endpoints := language_models(asked)):
+        return None
+    check_cap(cap, endpoints)
+    return SpendingCap.objects.create(
+        owner=owner, most_cost=cap.cost, most_tokens=cap.tokens, parts=len(endpoints)
+    )
+
+
+def keep_briefs(tuning: Tuning, fitted: Annotator) -> None:
+    """The language models that a learner combines have to be asked in the same way later."""
+    sources = fitted.sources.items()
+    if briefs := {name: one.to_bytes() for name, one in sources if isinstance(one, LanguageModel)}:
+        FittedModel.objects.filter(recommendation__tuning=tuning).update(
+            briefs=msgpack.encode(briefs)
+        )
+
+
+def with_briefs(entry: Recommendation, sources: Mapping[str, Annotator]) -> dict[str, Annotator]:
+    stored = FittedModel.objects.filter(recommendation=entry).values_list("briefs", flat=True)
+    data = stored.first() if sources else None
+    briefs = msgpack.decode(data, type=dict[str, bytes]) if data else {}
+    return {
+        name: LanguageModel.from_bytes(briefs[name], {name: one}) if name in briefs else one
+        for name, one in sources.items()
+    }

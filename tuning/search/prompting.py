@@ -1,0 +1,194 @@
+"""Tunes a language model's prompt, with no more calls than its cap pays for."""
+
+from itertools import islice
+from statistics import fmean
+
+import numpy as np
+from msgspec import Raw, Struct, json
+from msgspec.structs import replace
+
+from annotators.core.annotator import Annotator
+from annotators.core.english import counted
+from annotators.core.errors import DeadEnd
+from annotators.core.spending import Purse, current_purse
+from annotators.services.chat.language_model import LanguageModel
+from annotators.services.chat.service import needs_brief
+from tuning.gold.dataset import Dataset
+from tuning.scoring.groups import traces
+from tuning.search.briefing import MOST_EXAMPLES, brief_from, example_places, with_example_texts
+from tuning.search.budget import total_calls
+from tuning.search.checks import check_options
+from tuning.search.learned import Learning
+from tuning.search.options import BUDGETS, SMALLEST_BUDGET, Options
+from tuning.search.plan import with_goal
+from tuning.search.pool import Pool
+from tuning.search.pricing import prices
+from tuning.search.probing import Probed, probe
+from tuning.search.problem import TuningProblem
+from tuning.search.result import Calls, Progress, Result
+from tuning.search.space import Space
+from tuning.search.split import Split, split_texts
+from tuning.search.tune import OnStep, Tuner, with_types
+
+# Of the calls, this share is kept for comparing cheaper settings.
+PRICING_SHARE = 0.2
+# Of the cap, this share is planned with. The rest is for retries and for longer answers.
+PLANNED_SHARE = 0.9
+# A search needs at least so many calls.
+FEWEST_CALLS = 8
+
+
+class Plan(Struct, frozen=True):
+    """It is kept, so that a run goes on as it began when its cap or the prices change."""
+
+    probed: Probed
+    # For the search, the test and the pricing.
+    calls: int
+    capped: bool
+
+
+class Checkpoint(Struct):
+    plan: Plan
+    search: Raw = Raw(b"null")
+
+
+def briefed(
+    annotator: Annotator, problem: TuningProblem, gold: Dataset, seed: int | None
+) -> Annotator:
+    """A language model for use without tuning, and so without examples. Others stay as they are.
+
+    `seed` is that of the run whose held-out texts have no say, or None if nothing is tested.
+    """
+    if not needs_brief(annotator):
+        return annotator
+    if seed is None:
+        places = np.arange(len(problem.documents))
+        split = Split(places, places, np.full(len(places), -1), 0, False)
+    else:
+        split = with_example_texts(split_texts(problem.documents, problem.inherited, seed))
+    brief = brief_from(problem, gold, split, example_places(split, problem.documents))
+    return LanguageModel(annotator, replace(brief, examples=(), groups={}))
+
+
+class Prompting:
+    """Making one costs no call. Then come `test` and, if wanted, `conclude`."""
+
+    def __init__(
+        self,
+        problem: TuningProblem,
+        gold: Dataset,
+        options: Options,
+        checkpoint: bytes | None = None,
+        on_step: OnStep = lambda checkpoint, progress: None,
+    ) -> None:
+        check_options(options)
+        documents, inherited = problem.documents, problem.inherited
+        options = with_goal(options, documents, problem.matching.mode, inherited)
+        self._options, self._gold, self._on_step = replace(options, start=None), gold, on_step
+        self._split = with_example_texts(split_texts(documents, inherited, options.seed))
+        self._places = example_places(self._split, documents)
+        self._problem = replace(problem, split=self._split, current=None)
+        self._saved = json.decode(checkpoint, type=Checkpoint) if checkpoint else None
+        # No held-out label has a say in its prompts.
+        self.tested = self._with_examples(self._places)
+
+    def test(self, pricing_share: float = 0) -> Result:
+        saved = self._saved = self._saved or Checkpoint(self._plan())
+        plan = saved.plan
+        self.tested.parameters = plan.probed.parameters
+        problem = replace(self._problem, annotator=self.tested)
+        options = replace(self._options, budget=plan.calls - int(pricing_share * plan.calls))
+        self._tuner = tuner = Tuner(
+            Pool(problem, Space(plan.probed.parameters)), options, self._step
+        )
+        if bytes(saved.search) != b"null":
+            tuner.resume(bytes(saved.search))
+        tuner.search()
+        result = tuner.report()
+        result = with_types(problem, replace(result, learning=Learning(len(self._places), [])))
+        shown = traces(problem.documents[place] for place in self._places)
+        return replace(
+            result,
+            calls=Calls(result.calls.search + plan.probed.calls, result.calls.held_out),
+            shaped_by=sorted(shown.union(result.shaped_by)),
+            notes=[*self._notes(plan), *result.notes],
+        )
+
+    def conclude(self) -> tuple[Result, Annotator]:
+        """Tests it and adds the prices. The annotator takes its examples from all texts."""
+        result, documents = self.test(PRICING_SHARE), self._problem.documents
+        assert self._saved
+        pool, plan = self._tuner.pool, self._saved.plan
+        before = pool.calls
+        self._on_step(
+            json.encode(self._saved), Progress("Comparing prices", 1, before, result.generations)
+        )
+        found = prices(self.tested, self._tuner, result, plan.calls - before)
+        places = dict.fromkeys([*self._places, *self._split.order[:MOST_EXAMPLES].tolist()])
+        final = self._with_examples(list(places)[:MOST_EXAMPLES])
+        final.parameters = plan.probed.parameters
+        final.learned_from = self._problem.inherited | traces(documents)
+        return replace(
+            result,
+            calls=Calls(result.calls.search, result.calls.held_out + pool.calls - before),
+            learning=Learning(len(documents), []),
+            shaped_by=sorted(final.learned_from),
+            prices=found,
+        ), final
+
+    def _with_examples(self, places: list[int]) -> LanguageModel:
+        brief = brief_from(self._problem, self._gold, self._split, places)
+        brief = replace(brief, instructions=self._options.instructions or ())
+        return LanguageModel(self._problem.annotator, brief)
+
+    def _plan(self) -> Plan:
+        model, documents = self.tested, self._problem.documents
+        tuning = (documents[place].text for place in self._split.held_out(-1, self._split.order))
+        taken = (text for text in tuning if text.strip() and not model.cannot_take(text))
+        texts = list(dict.fromkeys(islice(taken, 20)))
+        if not texts:
+            reason = model.cannot_take(documents[self._places[0]].text) or "They are empty."
+            raise DeadEnd(f"None of the tuning texts can be sent. {reason}")
+        length = fmean(
+            len(documents[place].text) for place in self._split.order[:MOST_EXAMPLES].tolist()
+        )
+        budget = min(total_calls(self._options), self._options.budget or BUDGETS["thorough"])
+        progress = Progress("Trying the models on a few texts", 0, 0, {})
+        probed = probe(model, texts, length, budget, lambda: self._on_step(b"", progress))
+        if budget < probed.calls + FEWEST_CALLS:
+            needed = probed.calls + FEWEST_CALLS
+            raise DeadEnd(f"So many models and instructions need a budget of {needed} calls.")
+        purse = current_purse() or Purse()
+        paid_for = PLANNED_SHARE * purse.cap.times(probed.each, probed.most) / purse.parts
+        if paid_for < min(budget, probed.calls + SMALLEST_BUDGET):
+            raise purse.reached("Even the shortest search might pass")
+        return Plan(probed, int(min(budget, paid_for)) - probed.calls, paid_for < budget)
+
+    def _step(self, checkpoint: bytes, progress: Progress) -> None:
+        assert self._saved
+        self._saved.search = Raw(checkpoint)
+        self._on_step(json.encode(self._saved), progress)
+
+    def _notes(self, plan: Plan) -> list[str]:
+        notes, brief = list(plan.probed.notes), self.tested.brief
+        if plan.capped:
+            notes.append(
+                f"To stay within its cap, the run planned {plan.calls + plan.probed.calls:,} "
+                "calls. With a higher cap it may find better settings."
+            )
+        if self._split.crossed:
+            notes.append(
+                f"The examples were {counted(len(self._places), 'text')}, which were not scored."
+            )
+        lacking = self._gold.profile.types.keys() - {*brief.types}
+        if lacking and self._problem.matching.mode == "typed":
+            notes.append(
+                f"No example text has the type {' or '.join(sorted(lacking))}, so the tested "
+                "prompts did not ask for it. The saved annotator does."
+            )
+        if brief.naming == "ids":
+            notes.append(
+                "The model had to know each entity's id. Attach a vocabulary to the gold standard, "
+                "and it can answer with names."
+            )
+        return notes
