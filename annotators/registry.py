@@ -28,6 +28,9 @@ CHAT = "chat"
 # The kinds of pretrained model. An annotator of one is named KIND:MODEL.
 PRETRAINED = {
     "hf": "local.pretrained.token_classifier:TokenClassifier",
+    "keybert": "local.pretrained.keybert:KeyBert",
+    "spacy": "local.pretrained.spacy_pipeline:SpacyPipeline",
+    "gliner": "local.pretrained.gliner_model:Gliner",
 }
 SERVICES = {
     CHAT: "services.chat.service:ChatService",

@@ -1,7 +1,7 @@
 """The one interface of web services, built-in annotators, recorded outputs and users' functions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from time import monotonic
 from typing import Literal, Protocol
@@ -141,6 +141,11 @@ class Annotator(ABC):
     def read_in(self, language: str) -> None:  # noqa: B027
         """Tells it the language of the texts. Most annotators are set up for one, and ignore it."""
 
+    def look_for(self, types: Collection[str]) -> None:
+        """Tells it, and its sources, the gold standard's types. Most have types of their own."""
+        for source in self.sources.values():
+            source.look_for(types)
+
     def check_ready(self) -> None:  # noqa: B027
         """Raises a UserError if it is sure to fail. This makes no call and loads no model."""
 
@@ -174,6 +179,12 @@ class Wrapper(Annotator):
 
     @abstractmethod
     def answer(self, calls: Sequence[Call]) -> list[Answer]: ...
+
+    def look_for(self, types: Collection[str]) -> None:
+        before = self.inner.parameters
+        self.inner.look_for(types)
+        if self.inner.parameters != before:
+            self.parameters, self.types = self.inner.parameters, self.inner.types
 
     def caveat(self, gold_format: str) -> str:
         return self.inner.caveat(gold_format)

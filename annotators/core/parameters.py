@@ -40,6 +40,8 @@ class Parameter(Struct, frozen=True):
     rule: Rule | None = None
     # What people call each value, where the value itself would tell them little.
     names: tuple[str, ...] | UnsetType = UNSET
+    # Whether saved settings may hold a value that is not among `values`.
+    any_value: bool | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         if self.default not in self.values:

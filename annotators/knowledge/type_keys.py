@@ -10,6 +10,7 @@ _SPELLINGS = {
     "organization": "org",
     "miscellaneous": "misc",
 }
+_WORDS = {"per": "person", "loc": "location", "org": "organization", "misc": "miscellaneous"}
 
 
 @lru_cache(maxsize=1 << 10)
@@ -17,3 +18,8 @@ def type_key(name: str) -> str:
     """Case does not count, and PER is a person."""
     name = " ".join(name.casefold().replace("_", " ").replace("-", " ").split())
     return _SPELLINGS.get(name, name)
+
+
+def in_words(name: str) -> str:
+    """For a model that reads the name of a type."""
+    return _WORDS.get(key := type_key(name), key)

@@ -1,19 +1,12 @@
 """RAKE (Rose et al., 2010): keywords are the runs of words between stop words and punctuation."""
 
-import re
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
 from annotators.core.annotation import Annotation, Reply
 from annotators.core.parameters import RANK, Parameter, Rule, Settings, steps
-from annotators.local.keywords import MOST_KEYWORDS, KeywordFinder
-from annotators.local.stop_words import stop_words
-
-# With the accents and vowel signs of Latin, Hebrew, Arabic and Indian scripts.
-_LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff]"
-# A word, or what ends a phrase: punctuation or an empty line.
-_TOKEN = re.compile(rf"(\w{_LETTER}*(?:[-/]{_LETTER}+)*[+#]*)|[^\w\s]|\n\s*\n")
+from annotators.local.keywords import MOST_KEYWORDS, KeywordFinder, word_runs
 
 
 class Candidate(NamedTuple):
@@ -75,17 +68,9 @@ class Rake(KeywordFinder):
 def _candidates(text: str, language: str) -> list[Candidate]:
     """In the order of their first occurrences, which breaks ties."""
     spans: dict[tuple[str, ...], list[tuple[int, int]]] = {}
-    run: list[str] = []
-    start = end = 0
-    stops = stop_words(language)
-    for token in _TOKEN.finditer(f"{text}."):
-        word = (token[1] or "").lower()
-        if word and word not in stops and not word.isdigit():
-            start, end = start if run else token.start(), token.end()
-            run.append(word)
-        elif run:
-            spans.setdefault(tuple(run), []).append((start, end))
-            run.clear()
+    for run in word_runs(text, language):
+        words = tuple(word.lower for word in run)
+        spans.setdefault(words, []).append((run[0].start, run[-1].end))
     return [Candidate(*found[0], words, len(found)) for words, found in spans.items()]
 
 

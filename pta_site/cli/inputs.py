@@ -23,7 +23,9 @@ def endpoint(name: str, gold: Dataset) -> Annotator:
     """A command stores every reply, those of built-in annotators too. The learner has none."""
     if name == LEARNER:
         return live_annotator(name, gold.language)
-    return installation.endpoint(name, gold.language, print_note)
+    made = installation.endpoint(name, gold.language, print_note)
+    made.look_for(gold.profile.types)
+    return made
 
 
 def source(name_or_file: str, gold: Dataset) -> Annotator | Dataset:

@@ -25,7 +25,9 @@ Given = str | Annotator | Dataset
 def annotator_for(given: Given, gold: Dataset) -> Annotator:
     if isinstance(given, Dataset):
         return RecordedOutput.of(gold.in_own_terms(as_output(given, gold)), gold.documents)
-    return live_annotator(given, gold.language)
+    made = live_annotator(given, gold.language)
+    made.look_for(gold.profile.types)
+    return made
 
 
 def suiting(gold: Dataset) -> list[str]:

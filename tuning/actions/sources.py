@@ -87,6 +87,7 @@ def answering_sources(
     for one in sources:
         if endpoint := Endpoint.objects.filter(pk=one.endpoint or 0).first():
             made[one.name] = Caller(endpoint, user, on_progress, language)
+            made[one.name].look_for(gold.profile.types if gold else ())
         elif gold and (output := Corpus.objects.of(user).filter(pk=one.output or 0).first()):
             made[one.name] = answering(output, gold)
         else:
@@ -104,5 +105,7 @@ def answering(
     if learns(choice):
         return choice.annotator(gold.language)
     if isinstance(choice, Endpoint):
-        return Caller(choice, user, on_progress, gold.language)
+        caller = Caller(choice, user, on_progress, gold.language)
+        caller.look_for(gold.profile.types)
+        return caller
     return RecordedOutput.of(gold.in_own_terms(choice.dataset()), gold.documents)

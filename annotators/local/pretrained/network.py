@@ -1,6 +1,5 @@
 """A transformers model with its tokenizer, run quickly and on texts of any length."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from annotators.core.errors import UserError
 from annotators.local.pretrained import files, int8
+from annotators.local.pretrained.windows import cuts, whole_characters
 
 Floats = NDArray[np.float32]
 # Longer windows cost more for each token, even where a model takes them.
@@ -25,7 +25,6 @@ PROBE = (
     "lol did u see @anna's new phone?! Shares of Acme Inc. fell 3.5% on Tuesday (see page 12). "
     "We propose a method for indexing documents, and measure its effect on protein databases."
 )
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class Tokens(NamedTuple):
@@ -60,7 +59,7 @@ class Network:
 
     def encode(self, texts: Sequence[str]) -> list[Any]:
         """Each text's `ids` and `offsets`, however long it is."""
-        whole = [_HALF_CHARACTER.sub("\ufffd", text) for text in texts]
+        whole = [whole_characters(text) for text in texts]
         return [self._tokenizer.encode(text, add_special_tokens=False) for text in whole]
 
     def run(self, windows: Sequence[Sequence[int]]) -> Iterator[tuple[int, Floats]]:
@@ -82,11 +81,13 @@ class Network:
         """A long text goes in overlapping windows. A token is taken from where it is central."""
         encodings = self.encode(texts)
         all_ids = [encoding.ids for encoding in encodings]
-        cuts = [(n, cut) for n, ids in enumerate(all_ids) for cut in _cuts(len(ids), self.window)]
-        windows = [all_ids[n][cut.start : cut.start + self.window] for n, cut in cuts]
+        all_cuts = [
+            (n, cut) for n, ids in enumerate(all_ids) for cut in cuts(len(ids), self.window)
+        ]
+        windows = [all_ids[n][cut.start : cut.start + self.window] for n, cut in all_cuts]
         parts: list[dict[int, Floats]] = [{} for _ in texts]
         for place, outputs in self.run(windows):
-            n, cut = cuts[place]
+            n, cut = all_cuts[place]
             shift = len(self._before) - cut.start
             parts[n][place] = outputs[cut.first + shift : cut.last + shift]
         nothing = np.empty((0, 0), np.float32)
@@ -126,23 +127,6 @@ class Network:
         for name, layer in layers.items():
             self._model.set_submodule(name, layer)
         return False
-
-
-class _Cut(NamedTuple):
-    # Of the window.
-    start: int
-    # The tokens that are taken from it, the last excluded.
-    first: int
-    last: int
-
-
-def _cuts(tokens: int, window: int) -> Iterator[_Cut]:
-    margin, first = window // 8, 0
-    while first < tokens:
-        start = max(0, min(first - margin, tokens - window))
-        last = tokens if start + window >= tokens else start + window - margin
-        yield _Cut(start, first, last)
-        first = last
 
 
 def _opened(folder: Path, auto_class: str) -> tuple[Any, Any]:

@@ -21,6 +21,7 @@ from annotators.core.fitted import Fitted
 from annotators.core.parameters import Parameter, Settings, defaults, passes
 from annotators.endpoints.snippets import snippets
 from annotators.knowledge.entities import NIL, entity_name
+from annotators.knowledge.type_mapping import retyped
 from annotators.local.learned_annotator import NAME as LEARNER
 from annotators.models import Endpoint
 from tuning.actions.best import current_best
@@ -88,20 +89,18 @@ def page(request: UserRequest) -> HttpResponse:
 @require_POST
 def annotate(request: UserRequest, name: str) -> HttpResponse:
     endpoint = get_object_or_404(Endpoint.objects.usable_by(request.user), name=name)
-    entry = None
-    if endpoint.adapter == LEARNER:
-        number = str(request.POST.get("entry"))
-        learned = _saved(request.user).filter(endpoint=endpoint)
-        entry = learned.filter(pk=number).first() if re.fullmatch(NUMBER, number) else None
+    number, saved = str(request.POST.get("entry")), _saved(request.user).filter(endpoint=endpoint)
+    entry = saved.filter(pk=number).first() if re.fullmatch(NUMBER, number) else None
     context: dict[str, Any]
     try:
         text = _text(request.POST)
         settings = _settings(_parameters(endpoint, entry), request.POST)
         language = str(request.POST.get("language", "en"))
-        if entry:
+        if entry and entry.learned_texts:
             default, chosen = _learned_annotations(entry, text, settings)
         else:
             default, chosen = _annotations(endpoint, request.user, text, language, settings)
+        chosen = retyped(chosen, entry.type_mapping if entry else {})
         context = {
             "sides": [
                 _side("Default settings", text, default, chosen, "missed"),
@@ -120,7 +119,8 @@ def _saved(user: User) -> QuerySet[Recommendation]:
 
 
 def _parameters(endpoint: Endpoint, entry: Recommendation | None) -> Sequence[Parameter]:
-    return entry.parameters if entry and entry.learned_texts else endpoint.annotator().parameters
+    own = entry and (entry.learned_texts or any(one.any_value for one in entry.parameters))
+    return entry.parameters if entry and own else endpoint.annotator().parameters
 
 
 def _control(parameter: Parameter, settings: Settings) -> Control:

@@ -141,7 +141,8 @@ def _settings_now(settings: Settings, part: Part, annotator: Annotator) -> Setti
     now |= carried_over(settings, part.parameters, annotator.parameters)
     for parameter in annotator.parameters:
         value = now[parameter.name]
-        if isinstance(value, str) if parameter.rule else value not in parameter.values:
+        offered = parameter.any_value or value in parameter.values
+        if isinstance(value, str) if parameter.rule else not offered:
             refused = f"{quoted(value)} for {quoted(parameter.name)}"
             raise UserError(f"{annotator.title} does not accept {refused}. {_CHANGED}")
     return now

@@ -76,6 +76,15 @@ def test_the_mapping_is_shown_corrected_and_kept_by_the_next_run(tuned, as_owner
     assert (newest.type_mapping, newest.types_tested) == (corrected, True)
 
 
+def test_trying_a_recommendation_shows_the_users_types(tuned, as_owner):
+    endpoint, entry = tuned().endpoint, Recommendation.objects.get(current=True)
+
+    form = {"text": typed.text(1), "entry": entry.pk}
+    page = as_owner.post(reverse("try-annotate", args=[endpoint.name]), form).text
+
+    assert "company" in page
+
+
 @pytest.mark.parametrize(
     ("kind", "read"), [(["City", "Place"], "City"), (3, "3"), (f"x {KEY}", "x [key]")]
 )
