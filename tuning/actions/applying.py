@@ -12,6 +12,7 @@ from django.contrib.auth.models import User
 from annotators.calling.asking import ask_worker
 from annotators.core.errors import Paused, UserError
 from annotators.models import Endpoint
+from tuning.actions.collections.naming import with_names
 from tuning.actions.recommended import (
     fitted_annotator,
     live_endpoint,
@@ -90,7 +91,7 @@ def _outcomes(entry: Recommendation, texts: list[str]) -> list[Outcome]:
             raise Paused("The annotator is busy or does not answer. Try again later.")
 
     tuned = for_new_texts(entry, watch_the_clock)
-    found = annotated(tuned, (Text(text, "") for text in texts))
+    found = with_names(list(annotated(tuned, (Text(text, "") for text in texts))), entry.gold)
     return [(list(one.labels), one.problem) for one in found]
 
 

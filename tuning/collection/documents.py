@@ -78,4 +78,5 @@ def _words(element: Element) -> Iterator[str]:
     for child in element:
         yield from _words(child)
     if name == "p":
-        yield "\n"
+        # With an empty line, no annotator takes a heading and the next words for one phrase.
+        yield "\n\n"

@@ -90,6 +90,19 @@ def read(paths: Sequence[Path], choices: Choices) -> Collection:
     return Collection(sources, notes)
 
 
+def noting_misreadings(texts: Iterable[Text], notes: list[str]) -> Iterator[Text]:
+    """A large file's encoding is found from its beginning, and may not fit the rest."""
+    noted = False
+    for text in texts:
+        if not noted and "\ufffd" in text.text:
+            noted = True
+            notes.append(
+                f"{text.place} has characters that could not be read, and later texts may too. "
+                "Choose another encoding, or save the file as UTF-8 and upload it again."
+            )
+        yield text
+
+
 def of_documents(found: Iterable[Document]) -> Collection:
     def texts() -> Iterator[Text]:
         for number, one in enumerate(found, 1):

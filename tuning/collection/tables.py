@@ -52,7 +52,7 @@ def sources(file: File, choices: Choices, notes: list[str]) -> list[Source]:
             if table.start:
                 notes.append(f"{table.title}: the rows above the table were not read.")
         else:
-            notes.append(f"{table.title} was not read. To read it, choose it as the sheet.")
+            notes.append(f"{table.title} was not read. To annotate it, choose that sheet instead.")
     return found
 
 

@@ -40,14 +40,15 @@ def read(claim: Claim) -> None:
     try:
         with library.on_disk(parts.iterator(chunk_size=2)) as paths:
             found = reader.read(paths, collection.choices)
-            totals = _store(claim, collection, found)
+            notes = list(found.notes)
+            totals = _store(claim, collection, reader.noting_misreadings(found, notes))
     except UserError as error:
         with claim.finishing():
             collection.texts.all().delete()
             row.update(error=_storable(str(error)))
     else:
         with claim.finishing():
-            row.update(sheet=found.sheet, notes=list(map(_storable, found.notes)), **totals)
+            row.update(sheet=found.sheet, notes=list(map(_storable, notes)), **totals)
 
 
 def _store(claim: Claim, collection: Collection, texts: Iterable[Text]) -> dict[str, int]:

@@ -169,6 +169,15 @@ def test_it_can_be_read_again_with_another_column(as_owner, upload, work):
     assert [row.text.text for row in CollectionText.objects.all()] == list(map(str, range(12)))
 
 
+def test_characters_that_cannot_be_read_are_pointed_out(as_owner, upload, monkeypatch):
+    monkeypatch.setattr("tuning.gold.files.ENCODING_BYTES", 1_000)
+    content = b"text\n" + b"It rained all day.\n" * 100 + b"The caf\xe9 was shut.\n"
+
+    page = as_owner.get(upload(SimpleUploadedFile("a.csv", content))).text
+
+    assert "line 102 has characters that could not be read" in page
+
+
 def test_judged_texts_join_the_gold_standard(as_owner, service, annotate, work):
     labelled = service.gold.documents()
     address = annotate(service, sheet([labelled[0].text, *TEXTS]))

@@ -68,7 +68,7 @@ def test_documents_without_text_are_listed_with_the_cause(opened):
 
     found = list(opened("all.zip", zipped(members)))
 
-    assert [one.text for one in found[:2]] == ["Glaciers\nmelt", f"{A}\n{B}"]
+    assert [one.text for one in found[:2]] == ["Glaciers\n\nmelt", f"{A}\n{B}"]
     causes = ["has no text", "damaged", "damaged", "a picture", NO_TEXT]
     assert all(cause in one.problem for cause, one in zip(causes, found[2:], strict=True))
 
