@@ -1,6 +1,6 @@
 """What stopping the annotators that cannot win saves and loses, on real systems' outputs.
 
-python -m benchmarks.stopping [SEEDS]
+python -m benchmarks.stopping [SEEDS [GOLD...]]
 """
 
 import sys
@@ -61,9 +61,9 @@ def replay(gold, outputs, seed, in_full):
     return tuned.answer.score, sum(len(one.asked) for one in paid.values())
 
 
-def main(seeds):
+def main(seeds, chosen):
     print(f"{'Gold standard':24}Texts  Systems  F1 in full  F1 lost  Share of calls")
-    for golds in [*([name] for name in GOLDS), GOLDS]:
+    for golds in [[name] for name in chosen or GOLDS] + ([] if chosen else [GOLDS]):
         gold, outputs = linkers(golds)
         (full, calls), (stopped, fewer) = (
             np.mean([replay(gold, outputs, seed, in_full) for seed in range(seeds)], axis=0)
@@ -77,4 +77,4 @@ def main(seeds):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 3)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 3, sys.argv[2:])
