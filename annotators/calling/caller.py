@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 OUTAGE_RETRY = timedelta(minutes=5)
 # A service's own day need not end at midnight UTC.
 QUOTA_RETRY = timedelta(hours=1)
-# Enough that a slow start, such as loading an index, does not pass for the usual speed.
+# Enough calls that a slow start, such as loading an index, is not mistaken for the usual speed.
 CALLS_TO_MEASURE = 50
 # A search asks about the same texts again and again, but a collection must not pile up.
 TEXTS_REMEMBERED = 2_000
@@ -65,7 +65,7 @@ class Caller(SetUp):
         self._purse = Purse()
         # All replies that one pass gives are stored at once, so that no text is passed twice.
         self._together = every_request(self.parameters) if self.one_pass else []
-        self._where_to_mend = (
+        self._where_to_change = (
             "under Admin, Annotators" if user else f"with `pta endpoint {endpoint.name}`"
         )
 
@@ -165,7 +165,7 @@ class Caller(SetUp):
             self._keep(dict(arrived()), answers, calls)
             self._reservations.renew()
             cause = sending.trouble
-            self.trouble = cause and f"Trying {self.endpoint} again, as {cause.rstrip('.')}"
+            self.trouble = cause and f"Trying {self.endpoint} again, because {cause.rstrip('.')}"
             self.on_progress()
             self._check()
 
@@ -197,12 +197,12 @@ class Caller(SetUp):
             Endpoint.objects.filter(pk=self.endpoint.pk).update(measured_seconds=usual)
 
     def _check(self) -> None:
-        """An admin's changes hold for work that is under way too."""
+        """An admin's changes also apply to work that has already started."""
         setup = list(self._setup_now.all())
         if not setup:
             raise Paused(
-                f"{self.endpoint} is switched off, or you may no longer use it. "
-                f"An admin can change that {self._where_to_mend}."
+                f"{self.endpoint} is switched off, or you may no longer use it. Ask an admin to "
+                f"change that {self._where_to_change}."
             )
         if setup != [tuple(getattr(self.endpoint, field) for field in Endpoint.SETUP)]:
             raise Paused(f"An admin has just changed {self.endpoint}.", timezone.now())
@@ -213,16 +213,18 @@ class Caller(SetUp):
             return asked_for_pause(f"{cause} It", timezone.now() + timedelta(seconds=fault.wait))
         quota_may_return = min(tomorrow(), timezone.now() + QUOTA_RETRY)
         if fault.kind == "quota":
-            return Paused(f"{cause} Most quotas return at midnight UTC.", quota_may_return)
+            return Paused(f"{cause} Most quotas are reset at midnight UTC.", quota_may_return)
         if fault.kind == "value":
-            return Paused(f"{cause} An admin should check which values it takes.")
+            return Paused(f"{cause} Ask an admin to check which values it accepts.")
         if fault.status == 429 or (fault.status == 403 and fault.kind == "busy"):
-            advice = "Its quota may be used up. If not, an admin should lower its calls a second."
+            advice = "Its quota may be used up. If not, ask an admin to lower its calls per second."
             return Paused(f"{cause} {advice}", timezone.now() + OUTAGE_RETRY)
         if fault.status == 403:
-            advice = f"If not, an admin should check the key {self._where_to_mend}."
+            advice = f"If not, ask an admin to check the key {self._where_to_change}."
             return Paused(f"{cause} Its quota may be used up. {advice}", quota_may_return)
         if fault.kind in ("setup", "refused"):
-            return Paused(f"{cause} An admin can correct the key or address {self._where_to_mend}.")
-        advice = "If that lasts, an admin should check the service and its address."
+            return Paused(
+                f"{cause} Ask an admin to correct the key or address {self._where_to_change}."
+            )
+        advice = "If this keeps happening, ask an admin to check the service and its address."
         return Paused(f"{cause} {advice}", timezone.now() + OUTAGE_RETRY)

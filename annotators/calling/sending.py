@@ -27,12 +27,13 @@ if TYPE_CHECKING:
 TICK_SECONDS = 0.2
 # How long a cancel waits for replies that are on their way, and so are paid for already.
 GRACE_SECONDS = 2
-# A fault is worth telling of once no reply has come for this long.
+# A fault is shown to the user once no reply has arrived for this long.
 QUIET_SECONDS = 3
 
 
 class Sending:
-    """Each thread sees one call through at a time, so an outage wears out only a few calls."""
+    """Each thread retries one call at a time, so an outage uses up the retries of only a few
+    calls."""
 
     def __init__(
         self,
@@ -109,7 +110,7 @@ class Sending:
         """The client's time-out covers neither a name's look-up nor headers that trickle in."""
         longest = CONNECT_SECONDS + 2 * self._endpoint.timeout
         if any(monotonic() - began > longest for began in self._under_way.copy().values()):
-            raise Fault("failed", f"{self._endpoint.host} left a call hanging.")
+            raise Fault("failed", f"{self._endpoint.host} did not finish answering a call.")
 
     def _stop(self, error: Exception) -> None:
         self._errors.append(error)
@@ -163,7 +164,10 @@ class Sending:
             for values in (*alone, unusual):
                 if fault := self._refusal_of(usual | values):
                     named = ", ".join(map("=".join, as_fields(values).items()))
-                    raise Fault("value", f"{fault} It works by default, but not with {named}.")
+                    raise Fault(
+                        "value",
+                        f"{fault} It works with its default settings, but not with {named}.",
+                    )
 
     def _refusal_of(self, request: Settings) -> Fault | None:
         try:

@@ -59,7 +59,7 @@ class Store:
     def key(self, call: Call) -> str:
         values = tuple(call.request.items())
         if values not in self._requests:
-            # 0 and 0.0 are one request, in whatever order the parameters stand.
+            # 0 and 0.0 make the same request, and the order of the parameters does not matter.
             plain = sorted((name, v if isinstance(v, str) else float(v)) for name, v in values)
             self._requests[values] = text_digest(repr((self._endpoint, self._version, plain)))
         request = self._requests[values]

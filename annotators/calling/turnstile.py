@@ -72,7 +72,8 @@ class Turnstile:
                 self.lock.notify()
 
     def _sit_out_hold(self, start: float) -> None:
-        """Calls that were held back, or are due among those, leave at the rate, not all at once."""
+        """After a wait, the calls that were held back are sent at the allowed rate, not all at
+        once."""
         while start < self.held_until + self.gap:
             with self.lock:
                 if (left := self.held_until - monotonic()) <= 0:

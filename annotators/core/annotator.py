@@ -51,7 +51,7 @@ class Annotator(ABC):
     language: str = "en"
     # Work is resumed, and stored replies are reused, only under the same version.
     version: str = "1"
-    # Takes its place for replies, where these outlast a change to the parameters.
+    # Used instead of `version` for stored replies, if they stay valid when the parameters change.
     reply_version: str = ""
 
     gives_offsets: bool = True

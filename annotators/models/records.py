@@ -52,7 +52,7 @@ class Usage(models.Model):
 
 
 class Lease(models.Model):
-    """One caller's share of an endpoint's connections. A killed caller's runs out."""
+    """One caller's share of an endpoint's connections. It expires if the caller is killed."""
 
     id = models.UUIDField(primary_key=True)
     endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="leases")
@@ -64,7 +64,7 @@ class Lease(models.Model):
 
 
 class Reservation(models.Model):
-    """A reply that one caller is paying for while others wait. A killed caller's runs out."""
+    """A reply that one caller is fetching while others wait. It expires if the caller is killed."""
 
     key = models.CharField(max_length=48, primary_key=True)
     endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="+")
@@ -76,7 +76,7 @@ class Reservation(models.Model):
 
 
 class Change(models.Model):
-    """Who changed what. It outlives both, and so keeps their names."""
+    """Who changed what. The names are copied, because the user or the endpoint may be deleted."""
 
     endpoint = models.ForeignKey(Endpoint, models.SET_NULL, null=True, related_name="changes")
     title = models.CharField(max_length=100)

@@ -76,7 +76,8 @@ def export_data(user: User) -> Iterator[bytes]:
 def delete_account(user: User) -> None:
     with taking_turns():
         refuse_last_admin(user)
-        # A worker must add no row of hers meanwhile. It locks a job before its owner, so this does.
+        # No worker may add a row for this user meanwhile. Workers lock a job before its owner, so
+        # this locks in the same order.
         list(Job.objects.filter(owner=user).select_for_update().values_list("pk"))
         User.objects.select_for_update().get(pk=user.pk)
         own = Corpus.objects.filter(owner=user)

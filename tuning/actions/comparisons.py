@@ -54,7 +54,7 @@ def saved_entrant(system: str, entry: Recommendation) -> Entrant:
 
 
 def pairing(proposal: Proposal) -> dict[Corpus, Systems]:
-    """What answers for each system on each gold standard."""
+    """The endpoint or recorded output to use for each system on each gold standard."""
     golds, found, _ = proposal
     outputs = outputs_among(one for parts in found.values() for one in parts)
     corpora: list[Corpus] = [*golds, *outputs] if outputs else []
@@ -70,7 +70,8 @@ def pairing(proposal: Proposal) -> dict[Corpus, Systems]:
 
 
 def check(proposal: Proposal) -> Mode:
-    """The match mode, or a UserError. It scores nothing, so the job may find more to refuse."""
+    """Returns the match mode, or raises a UserError. It scores nothing, so the job may still find
+    other errors."""
     outlines = []
     for gold, found in pairing(proposal).items():
         parts = [one for own in found.values() for one in own]
@@ -82,7 +83,7 @@ def check(proposal: Proposal) -> Mode:
 
 
 def costs(proposal: Proposal) -> list[tuple[Endpoint, Cost]]:
-    """At most: stored replies are free, and a tuning may stop early."""
+    """An upper limit, because stored replies are free and a tuning may stop early."""
     golds, found, plan = proposal
     scored = sum(min(gold.profile.texts, plan.texts or gold.profile.texts) for gold in golds)
     calls: Counter[Endpoint] = Counter()

@@ -1,4 +1,4 @@
-"""Deleting corpora, with the results that stand on them and the replies that only they need."""
+"""Deleting corpora, with the results that depend on them and the replies that only they need."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ def results_on(corpus: Corpus) -> list[Result]:
 
 
 def delete_corpus(corpus: Corpus, results: Sequence[Result]) -> None:
-    """`results` are those that the user agreed to lose. The database refuses to lose others."""
+    """`results` are those that the user agreed to delete. The database protects any others."""
     with transaction.atomic():
         for result in results:
             if isinstance(result, Run):

@@ -135,7 +135,7 @@ def usual_effort(choices: Sequence[Choice]) -> str:
 
 
 def delete_run(run: Run) -> None:
-    """Its recommendations stay."""
+    """The run's recommendations are kept."""
     with transaction.atomic():
         Job.objects.filter(tuning__run=run).delete()
         run.delete()

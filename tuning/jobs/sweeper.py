@@ -41,7 +41,8 @@ class Sweeper:
             Job.objects.filter(pk__in=[job.pk for job in abandoned]).delete()
 
     def _recover_silent(self) -> None:
-        """On the second sight: after a computer's sleep, a live worker needs a moment to beat."""
+        """Waits for a second sweep, because after the computer has slept, even a live worker needs
+        a moment to send its heartbeat."""
         long_ago = Now() - timedelta(seconds=timing.SILENCE)
         silent = list(Job.objects.filter(status=Job.Status.RUNNING, heartbeat__lt=long_ago))
         for job in silent:

@@ -43,7 +43,8 @@ OWN_FAULT = (
     "the server's log."
 )
 
-# Sent with `token` before a job is claimed, and with None after it, for whoever beats for it.
+# Tells the process that sends heartbeats which job is running. It is sent with `token` before a job
+# is claimed, and with None afterwards.
 token_changed = Signal()
 
 logger = logging.getLogger(__name__)
@@ -113,8 +114,8 @@ def _stop(claim: Claim, error: Exception) -> None:
         # The job may have filled the disk itself, and would do so again and again.
         stop(status=Job.Status.PAUSED, message=disk.DISK_FULL)
     elif isinstance(error, InterfaceError | InternalError | OperationalError | RedisError):
-        # A database that is locked or restarting counts as a crash: the job is tried again. So
-        # does a lost Redis, which RQ's handler of a stop signal meets in the middle of the job.
+        # A locked or restarting database counts as a crash, so the job is tried again. The same
+        # goes for a lost Redis, which RQ's stop signal handler may notice in the middle of a job.
         raise error
     elif isinstance(error, Paused):
         status = Job.Status.WAITING if error.until else Job.Status.PAUSED

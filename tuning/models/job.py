@@ -12,7 +12,7 @@ class JobSet(models.QuerySet["Job"]):
         return self.filter(token=token, status=Job.Status.RUNNING)
 
     def unended(self) -> Self:
-        """Those that go on, now or later, unless they are cancelled."""
+        """The jobs that are running or will run, unless they are cancelled."""
         return self.filter(status__in=[*Job.ACTIVE, Job.Status.PAUSED])
 
     def abandoned(self) -> Self:
@@ -52,12 +52,12 @@ class SpendingCap(models.Model):
 
 
 class Job(models.Model):
-    """Background work. This row is the truth about it; its RQ job carries only its number."""
+    """Background work. This row holds all of its state, and its RQ job carries only its id."""
 
     class Status(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
-        # Mostly for a quota: it goes on by itself at `not_before`.
+        # Usually waiting for a quota. It continues automatically at `not_before`.
         WAITING = "waiting"
         PAUSED = "paused"
         CANCELLED = "cancelled"
@@ -86,7 +86,7 @@ class Job(models.Model):
     heartbeat = models.DateTimeField(null=True)
     # Seconds of work that it lost when it last had to give way.
     lost = models.FloatField(default=0)
-    # Deaths of its process since it last got further than `furthest` or saved a new checkpoint.
+    # How often its process has crashed since it last passed `furthest` or saved a new checkpoint.
     crashes = models.PositiveIntegerField(default=0)
     furthest = models.FloatField(default=0)
     created = models.DateTimeField(auto_now_add=True)
@@ -110,7 +110,7 @@ class Job(models.Model):
 
 
 class Checkpoint(models.Model):
-    """Apart from its job, which pages read often."""
+    """Kept in its own table, because pages often read the job."""
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     state = models.BinaryField()

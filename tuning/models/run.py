@@ -58,7 +58,8 @@ class Run(Shareable):
 
 
 class AnnotatorChoice(models.Model):
-    """An endpoint or a recorded output. What refers to it outlives it, and so keeps its title."""
+    """An endpoint or a recorded output. The title is copied, because either may be deleted
+    later."""
 
     endpoint = models.ForeignKey(Endpoint, models.SET_NULL, null=True, related_name="+")
     output = models.ForeignKey(Corpus, models.SET_NULL, null=True, related_name="+")
@@ -74,7 +75,8 @@ class AnnotatorChoice(models.Model):
 
 
 class Tuning(AnnotatorChoice):
-    """One annotator's part of a run. Each is its own job, so one's trouble stops no other."""
+    """One annotator's part of a run. Each has its own job, so a failure does not stop the
+    others."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="tunings")
     job = models.OneToOneField(Job, models.CASCADE)
@@ -86,7 +88,7 @@ class Tuning(AnnotatorChoice):
     rival = StructField[Saved | None](Saved, null=True)
     progress = StructField[Progress | None](Progress, null=True)
     result = StructField[Result | None](Result, null=True)
-    # These two are the result's, for lists that need no more of it.
+    # Copied from the result, so that lists do not have to load all of it.
     action = models.CharField(max_length=20, blank=True)
     gain = StructField[Gain | None](Gain, null=True)
     # What a reader has to know about this annotator on this gold standard.

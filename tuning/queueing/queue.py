@@ -47,7 +47,7 @@ def resume(job: Job) -> None:
 
 
 def end_waits() -> None:
-    """Queues the jobs whose quota has returned, or whose rest is over."""
+    """Queues the jobs whose quota has been reset, or whose wait after a crash is over."""
     due = Job.objects.filter(status=Job.Status.WAITING, not_before__lte=Now())
     if due.exists():
         due.update(status=Job.Status.QUEUED, message="", not_before=None)

@@ -44,7 +44,7 @@ class Options(Struct, frozen=True):
     budget: int | None = None
     seed: int = 0
     beta: float = 1.0
-    # The paper's δc; the penalty weighs the rest.
+    # The paper's δc, the weight of the reward. The penalty has the weight 1 - δc.
     reward_weight: float = 0.5
     # Whether the penalty is the known mistakes; None decides by how much has been judged.
     two_class: bool | None = None
@@ -69,5 +69,5 @@ def measure_name(options: Options) -> str:
 
 
 def usual_variants(preset: Preset) -> tuple[str, ...]:
-    """Direct is ours, so the paper's preset runs it only on request."""
+    """Direct is not in the paper, so the paper's preset runs it only on request."""
     return tuple(name for name in VARIANTS if preset != "paper" or name != "direct")

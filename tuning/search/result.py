@@ -55,7 +55,7 @@ class Measures(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
-    """One configuration, scored on texts that had no say in choosing it."""
+    """One configuration, scored on texts that were not used to choose it."""
 
     parameters: Settings
     held_out: Measures
@@ -64,7 +64,8 @@ class Outcome(Struct, frozen=True):
 
 
 class Gain(Struct, frozen=True):
-    """Recommended less default on the held-out texts, with its paired 95% bootstrap interval."""
+    """The recommended score minus the default's on the held-out texts, with its paired 95%
+    bootstrap interval."""
 
     # "F1", "F0.5", "micro F1" and so on; "precision" or "recall", whichever a target raises;
     # "fitness" where the gold standard has only incorrect labels.

@@ -66,7 +66,7 @@ def compare(
 
 
 def with_learning(plan: ComparisonPlan, learners: Collection[str]) -> ComparisonPlan:
-    """The learner knows nothing by default, so it enters tuned now in place of that."""
+    """The learner has no useful default, so it is compared as "tuned now" instead."""
     tuned = {one.system for one in plan.entrants if one.kind == "tuned"}
     entrants = []
     for one in plan.entrants:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from annotators import registry
 from annotators.calling.trial import Trial, try_once
 from annotators.core.annotator import TEST_TEXT
+from annotators.core.english import counted
 from annotators.core.errors import UserError
 from annotators.endpoints import managing
 from annotators.endpoints.checking import language_clash
@@ -54,7 +55,7 @@ def endpoint(request: HttpRequest, pk: int) -> HttpResponse:
 @sensitive_post_parameters("key")
 @admin_required
 def test_connection(request: HttpRequest, pk: int) -> HttpResponse:
-    """Tests what the form holds. It saves that only when asked to enable the annotator too."""
+    """Tests the form's values. They are saved only if the admin also enables the annotator."""
     endpoint = get_object_or_404(Endpoint, pk=pk)
     if request.method != "POST":
         # "Save, enable and test" leaves the browser at this address, so a login can return here.
@@ -62,6 +63,7 @@ def test_connection(request: HttpRequest, pk: int) -> HttpResponse:
     forms = SettingsForms(endpoint, request.POST if "title" in request.POST else None)
     if "enable" in request.POST and (saved := forms.save(_who(request), enabled=True)):
         endpoint, forms = saved, SettingsForms(saved)
+        messages.success(request, f"{saved} has been saved and enabled.")
     test: dict[str, Any] = {"text": request.POST.get("text", "").strip() or TEST_TEXT}
     if draft := forms.draft():
         test["unsaved"] = forms.changed
@@ -80,7 +82,7 @@ def test_connection(request: HttpRequest, pk: int) -> HttpResponse:
 def clear_replies(request: HttpRequest, pk: int) -> HttpResponse:
     endpoint = get_object_or_404(Endpoint, pk=pk)
     count = managing.clear_replies(endpoint, _who(request))
-    messages.success(request, f"Stored replies cleared: {count:,}.")
+    messages.success(request, f"Cleared {counted(count, 'stored reply', 'stored replies')}.")
     return redirect(endpoint)
 
 
@@ -89,7 +91,7 @@ def clear_replies(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     endpoint = get_object_or_404(Endpoint.objects.filter(adapter__in=registry.SERVICES), pk=pk)
     managing.delete_endpoint(endpoint, _who(request))
-    messages.success(request, f"{endpoint} is deleted. Its finished results stay.")
+    messages.success(request, f"{endpoint} has been deleted. Its finished results are kept.")
     return redirect("endpoints")
 
 
@@ -100,7 +102,7 @@ def _who(request: HttpRequest) -> str:
 def _edit(request: HttpRequest, endpoint: Endpoint) -> HttpResponse:
     forms = SettingsForms(endpoint, request.POST if request.method == "POST" else None)
     if request.method == "POST" and (saved := forms.save(_who(request))):
-        messages.success(request, f"{saved} is saved.")
+        messages.success(request, f"{saved} has been saved.")
         return redirect(saved)
     return _page(request, forms)
 
@@ -110,12 +112,14 @@ def _trial(request: HttpRequest, saved: Endpoint, draft: Endpoint, text: str) ->
 
     def give_up_late() -> None:
         if monotonic() > deadline:
-            raise UserError("Other work keeps the service busy. Try again in a minute.")
+            raise UserError("The service is busy with other work. Try again in a minute.")
 
     if not saved.enabled:
-        raise UserError("Nothing is contacted until you enable it.")
+        raise UserError("PTA does not contact this service until you enable it.")
     if saved.sealed_key and _lacks_key(draft):
-        raise UserError("The stored key goes only to the saved address. Enter a key for this one.")
+        raise UserError(
+            "The stored key is only sent to the saved address. Enter a key for the new address."
+        )
     return try_once(draft, text, request.user, give_up_late)  # type: ignore[arg-type]
 
 

@@ -31,19 +31,30 @@ CAPS = ("daily_cost", "daily_tokens")
     "--adapter",
     type=click.Choice([name for name in registry.SERVICES if name != "json"]),
     metavar="NAME",
-    help="The kind of service, for a new endpoint whose NAME is not that of one.",
+    help="The kind of service, as `pta annotators` lists it. A new service needs this unless "
+    "NAME is the kind.",
 )
-@click.option("--address", help="Changing it removes the stored key.")
-@click.option("--language", help="Wikipedia's code for it, such as en.")
+@click.option("--address", help="The service's address. Changing it removes the stored key.")
+@click.option("--language", help="The language of the texts, as a code such as en.")
 @click.option(
     "--key",
     "asks_key",
     is_flag=True,
-    help="Take a key from PTA_ANNOTATOR_KEY, else standard input, else a prompt.",
+    help="Set the key. It is read from PTA_ANNOTATOR_KEY, or else from standard input or a prompt.",
 )
-@click.option("--concurrency", type=click.IntRange(1, MOST_CONNECTIONS), help="Calls at once.")
-@click.option("--rate", type=click.FloatRange(0, 10_000), help="Calls a second; 0 for no limit.")
-@click.option("--daily-quota", type=click.IntRange(0, 10**9), help="Calls a day; 0 for no limit.")
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, MOST_CONNECTIONS),
+    help="The most calls at the same time.",
+)
+@click.option(
+    "--rate", type=click.FloatRange(0, 10_000), help="The most calls per second, or 0 for no limit."
+)
+@click.option(
+    "--daily-quota",
+    type=click.IntRange(0, 10**9),
+    help="The most calls per day, or 0 for no limit.",
+)
 @click.option(
     "--model",
     "models",
@@ -61,12 +72,17 @@ CAPS = ("daily_cost", "daily_tokens")
     "--daily-tokens", type=click.IntRange(0, MOST_TOKENS), help="Tokens a day; 0 for no limit."
 )
 @click.option("--timeout", type=click.FloatRange(0.1, 600), help="Seconds to wait for a reply.")
-@click.option("--enable/--disable", "enabled", default=None, help="A new one starts disabled.")
+@click.option(
+    "--enable/--disable",
+    "enabled",
+    default=None,
+    help="Let users choose it, or not. A new service starts disabled.",
+)
 @click.option("--clear-replies", "clears", is_flag=True, help="Delete its stored replies.")
 @click.option(
     "--update", is_flag=True, help="Move a model to its newest revision or present files."
 )
-@click.option("--test", "tests", is_flag=True, help="Make one real call.")
+@click.option("--test", "tests", is_flag=True, help="Test it by making one real call.")
 def command(
     name: str,
     adapter: str | None,
@@ -95,7 +111,7 @@ def command(
     if endpoint is None:
         endpoint = managing.new_endpoint(_adapter_for(name, adapter), name)
         if not fields.get("address", endpoint.address):
-            raise UserError(f"{endpoint} has no usual address. Give yours with --address.")
+            raise UserError(f"{endpoint} has no default address. Give yours with --address.")
     elif adapter not in (None, endpoint.adapter):
         raise UserError(f"{name} is already a {endpoint.adapter} endpoint. Choose another name.")
     if endpoint.built_in and (asks_key or fields.keys() - {"enabled"}):
@@ -104,7 +120,7 @@ def command(
     if fields or asks_key or not endpoint.pk:
         endpoint = managing.save_endpoint(endpoint, fields, WHO, _key() if asks_key else None)
     if clears:
-        print_note(f"Deleted {managing.clear_replies(endpoint, WHO):,} stored replies.")
+        print_note(f"Stored replies deleted: {managing.clear_replies(endpoint, WHO):,}.")
         endpoint.refresh_from_db()
     print_table(["name", endpoint.name], _facts(endpoint))
     if tests:
@@ -163,8 +179,8 @@ def _facts(endpoint: "Endpoint") -> list[list[object]]:
             "language": endpoint.language,
             "key": "stored" if endpoint.sealed_key else "none",
             "calls at once": endpoint.concurrency,
-            "calls a second": f"{endpoint.rate:g}" if endpoint.rate else "no limit",
-            "calls a day": endpoint.daily_quota or "no limit",
+            "calls per second": f"{endpoint.rate:g}" if endpoint.rate else "no limit",
+            "calls per day": endpoint.daily_quota or "no limit",
         }
     if endpoint.is_language_model:
         models = ", ".join(map(str, offer_of(endpoint.recipe).models))
@@ -174,13 +190,16 @@ def _facts(endpoint: "Endpoint") -> list[list[object]]:
 
 def _adapter_for(name: str, adapter: str | None) -> str:
     if not re.fullmatch(r"[\w-]{1,50}", name, re.ASCII):
-        raise UserError("A name has up to 50 letters, digits and hyphens.")
+        raise UserError("A name may have up to 50 letters, digits and hyphens.")
     if name in registry.SERVICES and adapter not in (None, name):
         raise UserError(f"{name} is the name of another kind of service. Choose another name.")
     if (adapter or name) == "json":
-        raise UserError("A JSON service is described in the browser, under Admin, Annotators.")
+        raise UserError("Set up a JSON service in the browser, under Admin, Annotators.")
     if (adapter or name) not in registry.SERVICES:
-        raise UserError(f"{name} is new: say with --adapter which kind in `pta annotators` it is.")
+        raise UserError(
+            f"{name} is a new service. Use --adapter to say what kind it is. `pta annotators` "
+            "lists the kinds."
+        )
     return adapter or name
 
 

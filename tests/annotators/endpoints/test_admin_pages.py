@@ -110,7 +110,7 @@ def test_a_key_stays_until_the_address_changes_and_changes_are_recorded(admin_cl
         ({"address": "http://[oops/"}, "whole address"),
         ({"address": "http://127.0.0.1/?gcube-token=abc"}, "Remove the key"),
         ({"address": "http://me:word@127.0.0.1/"}, "Remove the key"),
-        ({"language": "fr"}, "takes en, de, it"),
+        ({"language": "fr"}, "languages: en, de, it"),
         ({"key": "clé secrète"}, "unusual character"),
         ({"rate": "0"}, "0.01"),
     ],
@@ -274,7 +274,7 @@ def test_a_test_uses_what_was_typed_and_saves_none_of_it(admin_client, server):
     assert "It works" in page
     assert "not saved yet" in page
     assert len(other.requests) == 1
-    assert "Language: TagMe takes en, de, it" in try_out(admin_client, endpoint, language="fr")
+    assert "TagMe supports only these languages" in try_out(admin_client, endpoint, language="fr")
     endpoint.refresh_from_db()
     assert (endpoint.address, endpoint.language, key_of(endpoint)) == (server.address, "en", KEY)
 
@@ -310,7 +310,7 @@ def test_spotlights_address_follows_its_language(admin_client):
     for language in ("pl", "de"):
         save(admin_client, endpoint, language=language)
         assert endpoint.address == public(language)
-    assert "another language" in save(admin_client, endpoint, address=public("fr")).text
+    assert "language other than" in save(admin_client, endpoint, address=public("fr")).text
     save(admin_client, endpoint, address="http://localhost:2222/rest/candidates", language="nl")
     assert endpoint.address == "http://localhost:2222/rest/candidates"
     Endpoint.objects.filter(pk=endpoint.pk).update(address=public("en"))

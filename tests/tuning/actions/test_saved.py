@@ -101,7 +101,7 @@ def test_exports_say_what_they_leave_out(owner, as_owner):
     labels = (Label(0, 3, entity="A"), Label(0, 1, entity="B", parent=0, optional=True))
     corpus = save_corpus(owner, Reading("ELEVANT", [Document("a b", labels)]), name="A")
     page = as_owner.get(corpus.get_absolute_url()).text
-    assert page.count("Leaves nothing out.") == 1
+    assert page.count("This format keeps everything.") == 1
 
 
 def test_deleting_takes_only_the_replies_that_nobody_else_needs(owner, stranger, as_owner):

@@ -73,7 +73,7 @@ def test_naming_an_overlooked_mention_column_pairs_it_with_the_entities(as_owner
 def test_the_user_picks_how_many_texts_to_keep(as_owner):
     preview = submit(as_owner, upload(as_owner, lines(30), names=["a.jsonl"]), fragments=7)
     assert preview.context["profile"].texts == 7
-    assert "at random from 30" in preview.text
+    assert "at random from the 30" in preview.text
 
 
 def test_pasted_text_keeps_its_offsets(as_owner):

@@ -108,7 +108,7 @@ def test_keywords_are_highlighted_where_they_occur_and_listed_where_not(as_owner
     page = as_owner.get(review.get_absolute_url()).text
 
     assert '<mark class="missed">Neural-Networks</mark>' in page
-    assert 'as such:</span> <mark class="missed">AI</mark>' in page
+    assert 'the text:</span> <mark class="missed">AI</mark>' in page
 
 
 def test_another_place_of_the_same_entity_is_no_change_in_a_set(owner):

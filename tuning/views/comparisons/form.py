@@ -20,7 +20,7 @@ from tuning.views.suiting import gold_labels
 
 
 class Row(NamedTuple):
-    """A system on the form, with a box's value and label for each way in which it can enter."""
+    """One annotator on the form, with a checkbox for each of its settings that can be compared."""
 
     name: str
     hint: str

@@ -66,7 +66,7 @@ def new(request: UserRequest) -> HttpResponse:
 
 @require_POST
 def estimate(request: UserRequest) -> HttpResponse:
-    """The part of the form that follows the other choices."""
+    """The part of the form that is updated when the other choices change."""
     form = RunForm(request.user, request.POST)
     following = reticked(form, request)
     form = following or form
