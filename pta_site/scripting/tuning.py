@@ -20,6 +20,7 @@ from tuning.comparison.systems import distinct
 from tuning.gold.dataset import Dataset
 from tuning.reports import answer as words
 from tuning.reports import wording
+from tuning.reports.per_text import TextScores, text_scores
 from tuning.scoring.modes import Matching, Mode
 from tuning.search.checks import check
 from tuning.search.options import Genetics, Options, Preset, own_instructions, usual_variants
@@ -51,6 +52,8 @@ class TuningResult(Result, frozen=True, kw_only=True):
     usage: Spent
     # Only its calls are in the JSON, since the time differs from run to run.
     thousand_texts: Pace
+    # In the JSON only on request.
+    per_text: list[TextScores]
     # With several annotators: the choice among them, and each one's own result, the best first.
     answer: Answer | None = None
     annotators: dict[str, "TuningResult"] = {}
@@ -58,7 +61,7 @@ class TuningResult(Result, frozen=True, kw_only=True):
     def __repr__(self) -> str:
         return f"<TuningResult: {self.verdict}>"
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, per_text: bool = False) -> dict[str, Any]:
         made_by = ("annotator_version", "options", "matching", "gold_checksum", "version")
         whole = (
             wording.result_json(self.annotator.annotator.title, self)
@@ -66,11 +69,15 @@ class TuningResult(Result, frozen=True, kw_only=True):
             | {name: to_builtins(getattr(self, name)) for name in made_by}
             | {"thousand_texts": {"calls": self.thousand_texts.calls}}
         )
+        if per_text:
+            whole["per_text"] = to_builtins(self.per_text)
         if self.annotators:
             whole["answer"] = self.answer and words.as_json(
                 self.answer, {n: n for n in self.annotators}
             )
-            whole["annotators"] = {name: one.as_json() for name, one in self.annotators.items()}
+            whole["annotators"] = {
+                name: one.as_json(per_text) for name, one in self.annotators.items()
+            }
         return whole
 
 
@@ -183,6 +190,7 @@ def _result(tuned: Tuned, gold: Dataset, options: Options) -> TuningResult:
         version=__version__,
         thousand_texts=tuned.pace(),
         usage=made.usage,
+        per_text=text_scores(result, gold.documents),
     )
 
 

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -48,6 +49,25 @@ def test_results_equal_those_of_the_commands():
     assert [key for key in tuned if not hasattr(result, key)] == []
     compared = printed(compare, "labels.csv", "output.jsonl", "--tuned", "output.jsonl")
     assert as_json(pta.compare(gold, {"output": output}, tuned=["output"])) == compared
+
+
+def test_the_scores_of_each_text_belong_to_that_text_and_add_up():
+    texts = [json.loads(line) for line in Path("output.jsonl").read_text().splitlines()]
+    texts[7]["annotations"] = []
+    Path("gaps.jsonl").write_text("\n".join(map(json.dumps, texts)))
+    arguments = "labels.csv", "--output", "gaps.jsonl"
+    assert "per_text" not in printed(tune, *arguments)
+    rows = printed(tune, *arguments, "--per-text")["per_text"]
+    result = pta.tune("labels.csv", pta.read("gaps.jsonl"))
+    assert as_json(result.per_text) == rows
+    assert [row["place"] for row in rows] == list(range(40))
+    assert [row["place"] for row in rows if not row["default"]["f1"]] == [7]
+    assert rows[0]["labels"] == 2
+    assert rows[0]["recommended"] == pytest.approx(
+        {"annotations": 1, "matched": 1, "precision": 1, "recall": 0.5, "f1": 2 / 3}
+    )
+    mean = sum(row["recommended"]["f1"] for row in rows) / 40
+    assert mean == pytest.approx(result.recommended.held_out.f1)
 
 
 def test_a_function_is_called_once_for_each_text_and_value_within_the_budget():

@@ -112,6 +112,7 @@ def genetics_options(command: Any) -> Any:
 @genetics_options
 @reading_options
 @json_option
+@click.option("--per-text", is_flag=True, help="Like --json, with the scores of each test text.")
 @cap_options
 def command(
     gold: str,
@@ -122,6 +123,7 @@ def command(
     save: Path | None,
     reading: ReadingOptions,
     as_json: bool,
+    per_text: bool,
     **options: Any,
 ) -> None:
     """Find the best annotator and settings for a GOLD standard."""
@@ -147,8 +149,8 @@ def command(
     if save:
         result.annotator.save(save)
         print_note(f"The tuned annotator is saved in {save}.")
-    if as_json:
-        print_json(result.as_json())
+    if as_json or per_text:
+        print_json(result.as_json(per_text))
     elif result.annotators:
         _print_several(result)
     else:
