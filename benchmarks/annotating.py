@@ -27,6 +27,8 @@ from tuning.gold.wikipedia.sample import wikipedia_sample
 
 SIZES = (10_000, 100_000)
 SHARED = 40_000
+# The bare annotator is timed on so many texts, and its time is scaled to all.
+BARE = 10_000
 TUNE = """
 from pta_site.accounts.tokens import make_token
 from tuning.actions.library import sample_corpus
@@ -69,7 +71,8 @@ def tuned_app(workers=1):
     ):
         run, token = app.python(TUNE)
         browser.wait_on(run)
-        yield app, browser, token, app.python("result = Recommendation.objects.get().pk")
+        entry = app.python("result = Recommendation.objects.get(current=True).pk")
+        yield app, browser, token, entry
 
 
 def seconds_with(workers, file):
@@ -92,9 +95,9 @@ def measure(count):
         (folder / "rake.pta").write_bytes(browser.get(f"/recommendations/{entry}/file/").content)
         bare = pta.load(folder / "rake.pta")
         began = process_time()
-        for _ in bare.answers(given):
+        for _ in bare.answers(timed := given[:BARE]):
             pass
-        figures["Bare annotator, CPU (s)"] = process_time() - began
+        figures["Bare annotator, CPU (s)"] = (process_time() - began) * count / len(timed)
 
         def step(name, do, part="worker"):
             processes = app.processes(part)
@@ -108,7 +111,9 @@ def measure(count):
             browser.wait_on(browser.submit(address, files, **fields).url)
 
         page = "/collections/1/"
-        step("Reading", lambda: post("/collections/new/", file))
+        with measured(lambda: app.processes("web")) as upload:
+            step("Reading", lambda: post("/collections/new/", file))
+        figures["Upload, peak (MB)"] = upload.megabytes
         step("Annotating", lambda: post(f"{page}start/", entry=entry))
         bare_cpu = figures["Bare annotator, CPU (s)"]
         figures["Annotating, times the bare annotator"] = figures["Annotating, CPU (s)"] / bare_cpu
