@@ -119,7 +119,10 @@ def test_a_functions_own_error_is_not_an_empty_answer():
         (lambda: pta.tune("labels.csv", "rake", preset="fast"), "no preset"),
         (lambda: pta.read("labels.csv", langauge="de"), "langauge"),
         (lambda: pta.option("size", [1, "big"]), "numbers, or of strings"),
-        (lambda: pta.compare("labels.csv", {"a": "rake"}, tuned=["b"]), "not among"),
+        (
+            lambda: pta.compare("labels.csv", {"a": "rake"}, tuned=["b"]),
+            "not one of the annotators",
+        ),
         (lambda: pta.tune("labels.csv", "rake", budget=50).annotator.annotate("One"), "list"),
     ],
 )

@@ -20,7 +20,7 @@ from tuning.search.result import OnTuningTexts
 from tuning.search.space import Config, Floats, Genes
 from tuning.search.split import Ints
 
-# The one-sided level at which the tuning texts speak against the default.
+# The one-sided significance level for preferring other settings to the default.
 DEFAULT_LEVEL = 0.1
 # How many texts tell whether most of the default's unmatched annotations have been judged.
 JUDGED_SAMPLE = 50
@@ -44,12 +44,13 @@ class Scope(Struct, frozen=True):
     variants: tuple[str, ...]
     # The variant whose fitness picks the recommendation.
     judge: str
-    # The level at which its tuning texts speak against the default.
+    # The significance level for preferring other settings to the default.
     level: float = DEFAULT_LEVEL
 
 
 class SearchState(Struct):
-    """All that a search needs to go on. Its random numbers follow from seed and generation."""
+    """All that a search needs to resume. Its random numbers depend on the seed and the
+    generation."""
 
     populations: dict[str, Population] = {}
     generation: int = 0

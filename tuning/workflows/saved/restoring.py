@@ -149,7 +149,8 @@ def _settings_now(settings: Settings, part: Part, annotator: Annotator) -> Setti
 
 
 def _check_scores(used: Sequence[Parameter], output: Annotator) -> None:
-    """A threshold keeps whatever lacks its score, which would pass for a result."""
+    """A threshold keeps every annotation that lacks its score, which would look like a valid
+    result."""
     fields = {p.rule.field for p in output.parameters if p.rule}
     if lacking := {p.rule.field for p in used if p.rule} - fields:
         raise UserError(
