@@ -63,11 +63,15 @@ def _one_word(text: str, end: int, start: int) -> bool:
     )
 
 
-def spans_of(pieces: Pieces, tags: Sequence[Tag], joining: str) -> Iterator[Span]:
+def spans_of(pieces: Pieces, tags: Sequence[Tag], joining: str, word_ends: str) -> Iterator[Span]:
     """A span's score is the mean of its words' chances."""
     if not pieces.spans:
         return
-    firsts = list(range(len(pieces.spans))) if joining == "pieces" else pieces.firsts
+    firsts = pieces.firsts
+    if joining == "pieces":
+        firsts = list(range(len(pieces.spans)))
+    elif word_ends == "space":
+        firsts = [at for at in firsts if not at or pieces.spans[at - 1][1] < pieces.spans[at][0]]
     chances = _of_words(pieces.chances, firsts, joining)
     labels, scores = chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist()
     lasts = [first - 1 for first in firsts[1:]] + [len(pieces.spans) - 1]
@@ -75,6 +79,7 @@ def spans_of(pieces: Pieces, tags: Sequence[Tag], joining: str) -> Iterator[Span
     before = Tag("")
     for word, label in enumerate(labels):
         tag = tags[label]
+        # A character is never split, even where its bytes have different labels.
         overlaps = word and pieces.spans[firsts[word]][0] < pieces.spans[lasts[word - 1]][1]
         if overlaps:
             if before.type:

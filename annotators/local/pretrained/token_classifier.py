@@ -30,6 +30,13 @@ JOINING = Parameter(
     "first",
     names=tuple(JOININGS.values()),
 )
+WORDS = Parameter(
+    "word_ends",
+    "Where a word ends",
+    ("punctuation", "space"),
+    "punctuation",
+    names=("at a space or punctuation", "only at a space"),
+)
 # Models are very sure of most spans. No score exceeds 1, which drops a type.
 THRESHOLDS = (0.0, *steps(0.3, 0.9, 0.05), 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999, 1.0)
 
@@ -44,7 +51,7 @@ class TokenClassifier(Pretrained["Network", "Pieces"]):
         super().__init__(model)
         self._tags = [tag_of(label) for label in model.labels]
         self.types = {tag.type: 1 for tag in self._tags if tag.type}
-        self.parameters = (JOINING, *map(type_threshold, self.types))
+        self.parameters = (JOINING, WORDS, *map(type_threshold, self.types))
 
     @classmethod
     def labels_in(cls, source: str, folder: Path) -> Sequence[str]:
@@ -82,9 +89,10 @@ class TokenClassifier(Pretrained["Network", "Pieces"]):
     def reply(self, text: str, passed: "Pieces", request: Settings) -> Reply:
         from annotators.local.pretrained.spans import spans_of
 
+        found = spans_of(passed, self._tags, str(request["joining"]), str(request["word_ends"]))
         return [
             Annotation(start, end, text[start:end], scores=type_scores(kind, score), type=kind)
-            for start, end, kind, score in spans_of(passed, self._tags, str(request["joining"]))
+            for start, end, kind, score in found
         ]
 
 
