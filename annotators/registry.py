@@ -85,6 +85,5 @@ def model_name(name: str) -> ModelName | None:
 
 
 def installed() -> list[str]:
-    """The adapters that can run here: YAKE and pretrained models are optional extras."""
-    kinds = [kind for kind in PRETRAINED if pretrained(kind).installed()]
-    return [name for name in ADAPTERS if name != "yake" or find_spec("yake")] + kinds
+    """YAKE is an optional extra. A model that cannot run here stays listed, and says why."""
+    return [name for name in ADAPTERS if name != "yake" or find_spec("yake")] + [*PRETRAINED]

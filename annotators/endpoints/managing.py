@@ -58,9 +58,7 @@ def endpoint_named(name: str) -> Endpoint:
         return endpoint
     if name in registry.BUILT_IN and name not in registry.installed():
         raise UserError(f"{name} is not installed. Add it with: pip install {name}")
-    if unusable := Endpoint.objects.filter(name=name).first():
-        if unusable.pretrained:
-            registry.pretrained(unusable.adapter).check_installed()
+    if Endpoint.objects.filter(name=name).exists():
         raise UserError(f"{name} is switched off. Enable it with: pta endpoint {name} --enable")
     if name in registry.SERVICES:
         raise UserError(f"{name} is not set up yet. See: pta endpoint --help")

@@ -154,7 +154,9 @@ class Pretrained(Annotator, Generic[Loaded, Pass]):
             )
         else:
             folder = self.package_folder(model.source) or Path(model.source)
-            advice = f"Ask an admin to copy them to {folder} on that computer."
+            advice = (
+                f"Ask an admin to copy them to {folder}, or to add it again from its new folder."
+            )
         if not folder.is_dir() or (
             model.on_hub and not all((folder / name).is_file() for name in model.files)
         ):
