@@ -53,7 +53,9 @@ def saved(tuning: Tuning) -> Saved | None:
     """
     if not tuning.annotator or not (entry := current_for(tuning)) or entry.learned_texts:
         return None
-    usual = defaults(tuning.annotator.annotator().parameters)
+    described = tuning.annotator.annotator()
+    described.look_for(tuning.run.gold.profile.types)
+    usual = defaults(described.parameters)
     settings = usual | entry.settings_now
     proven = entry.gain.verdict == "better"
     return (
