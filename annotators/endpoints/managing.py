@@ -27,8 +27,8 @@ RECORDED = {
     "own_server": "own server",
     "language": "language",
     "concurrency": "calls at once",
-    "rate": "calls a second",
-    "daily_quota": "calls a day",
+    "rate": "calls per second",
+    "daily_quota": "calls per day",
     "daily_cost": "dollars per day",
     "daily_tokens": "tokens per day",
     "timeout": "time-out",
@@ -63,7 +63,7 @@ def endpoint_named(name: str) -> Endpoint:
     if name in registry.SERVICES:
         raise UserError(f"{name} is not set up yet. See: pta endpoint --help")
     names = ", ".join(usable.values_list("name", flat=True))
-    raise UserError(f"There is no annotator named {name}. These are ready: {names}.")
+    raise UserError(f"There is no annotator named {name}. You can use these: {names}.")
 
 
 def new_endpoint(adapter: str, name: str = "") -> Endpoint:
@@ -139,7 +139,7 @@ def save_endpoint(
         # The service may now take the texts that it rejected.
         endpoint.replies.exclude(expires=None).delete()
     if endpoint.recipe.get("quota_reply") not in (None, before.recipe.get("quota_reply")):
-        # Until now, that reply may have passed for one in which nothing was found.
+        # Until now, that reply may have been stored as one in which nothing was found.
         endpoint.replies.filter(body=NOTHING_FOUND).delete()
     if users is not None and set(users) != set(endpoint.users.all()):
         endpoint.users.set(users)

@@ -11,7 +11,7 @@ from tuning.scoring.modes import choose_matching
 
 
 def gold_labels(golds: Sequence[Corpus]) -> dict[str, str]:
-    """By id. A file that was mended and uploaded again is told from the first by its time."""
+    """Labels by id. Gold standards with the same name also show when they were added."""
     names = Counter(map(str, golds))
     labels = {}
     for gold in golds:
