@@ -26,8 +26,8 @@ QUESTIONS = "pta:questions"
 PATIENCE_SECONDS = 30
 # Longer than a page waits, so that a model which is slow to load is there for the next try.
 LONGEST_WORK_SECONDS = 120
-NO_WORKER = "No worker has answered. Try again in a moment. If this lasts, tell an admin."
-OWN_FAULT = "PTA met a fault of its own. The server's log has the cause."
+NO_WORKER = "No worker has answered. Try again in a moment. If this keeps happening, tell an admin."
+OWN_FAULT = "Something went wrong inside PTA. An admin can find the cause in the server's log."
 
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")

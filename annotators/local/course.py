@@ -10,7 +10,7 @@ from annotators.core.errors import UserError
 
 INNER_FOLDS = 5
 
-# Hears the share of the work that is done. It may raise, to stop the work.
+# Called with the share of the work that is done. It may raise to stop the work.
 OnProgress = Callable[[float], None]
 
 
@@ -49,7 +49,7 @@ class Course:
         self._texts, self._groups = texts, groups
 
     def learn(self, places: Sequence[int], on_progress: OnProgress) -> Fit:
-        """The texts at other places have no say in the result."""
+        """The texts at other places do not affect the result."""
         groups = sorted({self._groups[place] for place in places})
         fold_of = {group: number % INNER_FOLDS for number, group in enumerate(groups)}
         folds = {self._texts[place].text: fold_of[self._groups[place]] for place in places}

@@ -36,12 +36,14 @@ router = Router()
 
 class Recommended(Capped):
     domain: Short
-    annotator: Short = Field("", description="By default, the domain's best.")
+    annotator: Short = Field("", description="By default, the best annotator for the domain.")
 
 
 class Texts(Recommended):
     text: str | None = None
-    texts: list[str] | None = Field(None, description=f"Up to {BATCH_TEXTS}, in place of `text`.")
+    texts: list[str] | None = Field(
+        None, description=f"A list of up to {BATCH_TEXTS} texts. Use it instead of `text`."
+    )
 
 
 class Annotation(Schema):
@@ -81,7 +83,10 @@ class CollectionState(Schema):
     id: int
     name: str
     page: str
-    status: str = Field(description="`reading`, `unreadable`, `ready`, and then that of its work.")
+    status: str = Field(
+        description="`reading`, `unreadable`, or `ready`. Once annotating has started, it is the "
+        "status of that job."
+    )
     active: bool
     message: str
     fraction: float
@@ -106,7 +111,7 @@ def annotate_texts(request: UserRequest, asked: Texts) -> JsonResponse:
             "Send fewer, or upload them as a collection."
         )
     if any(not text.isascii() and text.encode(errors="ignore").decode() != text for text in texts):
-        raise UserError("A text holds half of a character. Send valid Unicode.")
+        raise UserError("A text contains an incomplete character. Send valid Unicode.")
     entry = _entry(request, asked.domain, asked.annotator)
     with paying_from(Purse(asked.cap)):
         outcomes = applying.annotate_now(entry, texts)

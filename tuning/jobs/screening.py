@@ -1,4 +1,4 @@
-"""A run's first round, which the first of its jobs to need it holds for all."""
+"""A run's first round. The first job that needs it runs it for all the annotators."""
 
 from collections.abc import Collection
 from contextlib import suppress

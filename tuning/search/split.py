@@ -55,8 +55,9 @@ class Split(Struct, frozen=True):
         sides, fold_of = np.unique(self.fold_of[kept], return_inverse=True)
         if len(sides) < 2:
             raise DeadEnd(
-                "The texts that all the annotators answer are too few to tune and test on. "
-                "Raise the budget, or combine without an annotator that lacks most texts."
+                "Too few texts were answered by all the annotators to tune and test on. Choose "
+                "more effort (a larger budget), or leave out the annotator that answered the "
+                "fewest texts."
             )
         fold_of -= int(sides[0] < 0)
         order = np.searchsorted(kept, self.order[np.isin(self.order, kept)])
@@ -79,8 +80,9 @@ def split_texts(
     sizes = np.bincount(groups)
     if len(sizes) < 2:
         raise DeadEnd(
-            "Tuning needs texts to choose on and others to test on, but this gold standard has "
-            "only copies of one text, or parts of one article. Add more; 30 is a good start."
+            "This gold standard has only copies of one text, or parts of one article. Tuning "
+            "needs some texts to choose the settings and different ones to test them. Add more "
+            "texts; 30 is a good start."
         )
     random = np.random.default_rng(seed)
     order, free = random.permutation(len(documents)), random.permutation(len(sizes))
@@ -88,9 +90,9 @@ def split_texts(
         free = free[~np.isin(free, traced_groups(documents, groups, inherited))]
     if not len(free):
         raise DeadEnd(
-            "Every text here, or its article, has already shaped the recommendation that you "
-            "start from, so none is left to test on. Add new texts, or start from the defaults: "
-            "untick “Start from my saved recommendation”."
+            "Every text here, or its article, was already used to choose the recommendation that "
+            "you start from, so none is left to test on. Add new texts, or start from the "
+            "defaults: untick “Start from my saved recommendation”."
         )
     fold_of = np.full(len(sizes), -1)
     crossed = len(documents) < FEW_TEXTS or len(sizes) < FEW_GROUPS

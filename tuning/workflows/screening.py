@@ -48,7 +48,8 @@ HELPFUL = 0.5
 
 STOPPED = (
     "This annotator fell clearly behind another on the first tuning texts, so it was only tuned "
-    "briefly, to save calls. To learn its best settings, choose to tune every annotator in full."
+    "briefly, to save calls. To find its best settings, run again with “Tune every annotator in "
+    "full”."
 )
 
 
