@@ -98,7 +98,7 @@ def test_a_key_stays_until_the_address_changes_and_changes_are_recorded(admin_cl
     save(admin_client, endpoint, address=moved)
     assert Endpoint.objects.get(pk=endpoint.pk).sealed_key == ""
     last, earlier, _ = Change.objects.all()
-    assert "“calls a day” from no limit to 500" in earlier.what
+    assert "“calls per day” from no limit to 500" in earlier.what
     assert (last.who, last.what.endswith("Removed the key.")) == ("admin", True)
     assert moved in admin_client.get(reverse("endpoint-changes")).text
 
