@@ -16,7 +16,7 @@ from annotators.models.wikipedia import StoredTitle, WikipediaAccess
 # Wikimedia allows a client that gives a contact 200 requests a minute.
 SECONDS_APART = 0.31
 SWITCHED_OFF = (
-    "PTA is not allowed to contact Wikipedia. An admin can allow it under Admin, Wikipedia, "
+    "PTA is not allowed to contact Wikipedia. Ask an admin to allow it under Admin, Wikipedia, "
     "or with: pta wikipedia --enable --contact EMAIL"
 )
 _CONTACT = re.compile(r"[!-~]+@[!-~]+\.[!-~]+|https?://[!-~]+")

@@ -34,8 +34,8 @@ def reasons(title: str, result: Result) -> list[str]:
 def _of_a_language_model(title: str, result: Result) -> list[str]:
     gain = result.gain
     score = (
-        f"{title} scores {gain.measure} {gain.recommended:.3f} on texts that had no say in its "
-        "prompt."
+        f"{title} scores {gain.measure} {gain.recommended:.3f} on texts that were not used to "
+        "make its prompt."
     )
     if result.recommended.parameters == result.default.parameters:
         return [score, "No other settings did clearly better than the default ones."]

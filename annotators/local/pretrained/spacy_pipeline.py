@@ -47,7 +47,9 @@ class SpacyPipeline(Pretrained["Entities", list["Span"]]):
             for config in Path(place).glob(f"{source}-*/config.cfg"):
                 return config.parent
         command = shlex.join([sys.executable, "-m", "spacy", "download", source])
-        raise Paused(f"The spaCy pipeline {source} is not installed. An admin can run: {command}")
+        raise Paused(
+            f"The spaCy pipeline {source} is not installed. Ask an admin to run: {command}"
+        )
 
     @classmethod
     def check_names(cls, source: str, names: Collection[str]) -> None:
