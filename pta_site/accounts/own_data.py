@@ -83,7 +83,7 @@ def delete_account(user: User) -> None:
         own = Corpus.objects.filter(owner=user)
         forget_replies_to(own)
         # Others would have to pay for these again.
-        needed = StoredReply.objects.filter(needed_outside(own), payer=user)
+        needed = StoredReply.objects.filter(needed_outside(own), payer=user, made_from="")
         needed.update(payer=None, reply_set=None)
         forget_failed_logins(username=user.username)
         user.delete()

@@ -12,7 +12,6 @@ from ninja.errors import HttpError
 
 from annotators.core.annotation import BATCH_CHARACTERS, BATCH_TEXTS, SCORE
 from annotators.core.errors import UserError
-from annotators.core.spending import Purse, paying_from
 from pta_site.api.schemas import Capped, Message, Problem
 from tuning.actions import applying, recommending
 from tuning.actions.best import best_among
@@ -113,8 +112,7 @@ def annotate_texts(request: UserRequest, asked: Texts) -> JsonResponse:
     if any(not text.isascii() and text.encode(errors="ignore").decode() != text for text in texts):
         raise UserError("A text contains an incomplete character. Send valid Unicode.")
     entry = _entry(request, asked.domain, asked.annotator)
-    with paying_from(Purse(asked.cap)):
-        outcomes = applying.annotate_now(entry, texts)
+    outcomes = applying.annotate_now(entry, texts, asked.cap)
     results = [
         {"annotations": None if problem else list(map(_annotation, labels)), "problem": problem}
         for labels, problem in outcomes

@@ -1,4 +1,7 @@
-"""The real app, with a service that wants its key in the URL and repeats it in every error."""
+"""The real app, with a service that wants its key in the URL, and a language model.
+
+Both repeat the key in every error.
+"""
 
 import re
 from contextlib import contextmanager
@@ -9,7 +12,7 @@ import requests
 
 from tests.annotators.gold import gold_lines
 from tests.app import App, wait_for
-from tests.services.loopback import KEY, serve
+from tests.services.loopback import KEY, capitalised, serve
 
 # The part of the key that no encoding changes.
 TRACE = "7f0c9a"
@@ -31,7 +34,7 @@ from tuning.search.options import Options
 file = Path(settings.PTA_HOME, "g.jsonl")
 file.write_text(lines)
 gold = save_corpus(admin, read([file]), name="G")
-launch(admin, gold, "G", [Endpoint.objects.get(name="wat")], Options(budget=60))
+launch(admin, gold, "G", [Endpoint.objects.get(name=name)], Options(budget=60))
 """
 
 
@@ -49,7 +52,7 @@ def commands_to(url):
 def crawl(browser, address):
     """Every page and download that can be reached by links."""
     pages, paths = {}, ["/"]
-    while paths and len(pages) < 80:
+    while paths and len(pages) < 100:
         if (path := paths.pop(0)) not in pages:
             pages[path] = browser.get(address + path).text
             paths += re.findall(r'<a [^>]*href="(/(?!admin/annotators/new)[^"?#]*)', pages[path])
@@ -57,7 +60,11 @@ def crawl(browser, address):
 
 
 def test_a_planted_key_is_found_nowhere(tmp_path):
-    with serve("wat") as server, App(tmp_path, "--workers=1", PTA_LOG_LEVEL="DEBUG") as app:
+    with (
+        serve("wat") as linker,
+        serve("chat") as model,
+        App(tmp_path, "--workers=1", PTA_LOG_LEVEL="DEBUG") as app,
+    ):
         cookies, redis_url = app.python(SET_UP)
         browser = requests.Session()
         browser.cookies.update(cookies)
@@ -68,24 +75,31 @@ def test_a_planted_key_is_found_nowhere(tmp_path):
             return browser.post(app.address + path, fields | {"csrfmiddlewaretoken": token})
 
         def reaches(status):
-            return app.python("result = Tuning.objects.get().job.status") == status
+            return app.python("result = Tuning.objects.last().job.status") == status
 
-        form = {"title": "WAT", "address": server.address, "language": "en", "key": KEY}
-        form |= {"concurrency": 4, "timeout": 5, "enabled": "on"}
-        with commands_to(redis_url) as commands:
-            shown = [post("/admin/annotators/new/wat/", **form | {"language": "?"}).text]
-            test = (
-                post("/admin/annotators/new/wat/", **form).url.removeprefix(app.address) + "test/"
-            )
+        def use(server, run, **own):
+            """Gives the pages that were shown on the way."""
+            form = {"title": "It", "address": server.address, "language": "en", "key": KEY}
+            form |= {"concurrency": 4, "timeout": 5, "enabled": "on", **own}
+            new = f"/admin/annotators/new/{server.adapter}/"
+            shown = [post(new, **form | {"timeout": "?"}).text]
+            test = post(new, **form).url.removeprefix(app.address) + "test/"
             server.intercept = lambda asked: (401, f"{asked.key} has expired")
-            app.python(LAUNCH, lines=gold_lines())
+            app.python(LAUNCH, lines=gold_lines(), name=server.adapter)
             wait_for(lambda: reaches("paused"))
-            shown += [post(test).text, browser.get(f"{app.address}/runs/1/").text]
+            shown += [post(test).text, browser.get(f"{app.address}/runs/{run}/").text]
             assert all("[key] has expired" in page for page in shown[1:])
 
             server.intercept = lambda asked: "7 and" in asked.text and (400, f"Not for {asked.key}")
             assert "It works" in post(test).text
             wait_for(lambda: reaches("finished"))
+            return shown
+
+        with commands_to(redis_url) as commands:
+            shown = use(linker, 1)
+            # This model also names the key as an entity.
+            model.find = lambda text, fields: [*capitalised(text, fields), (0, 2, KEY, 1)]
+            shown += use(model, 2, models="m", longest_answer=500, longest_text=900)
             pages = crawl(browser, app.address)
 
         assert any("ANNOTATOR_KEY" in page for page in pages.values())

@@ -11,6 +11,7 @@ from django.contrib.auth.models import User
 
 from annotators.calling.asking import ask_worker
 from annotators.core.errors import Paused, UserError
+from annotators.core.spending import USUAL_CAP, Cap, Purse, paying_from
 from annotators.models import Endpoint
 from tuning.actions.collections.naming import with_names
 from tuning.actions.recommended import (
@@ -61,7 +62,7 @@ def for_new_texts(entry: Recommendation, on_progress: Callable[[], None]) -> Tun
     return tuned_annotator(entry, on_progress)
 
 
-def annotate_now(entry: Recommendation, texts: list[str]) -> list[Outcome]:
+def annotate_now(entry: Recommendation, texts: list[str], cap: Cap = USUAL_CAP) -> list[Outcome]:
     endpoint = live_endpoint(entry)
     # The usual case needs no further query.
     if entry.sources or not (endpoint.enabled and endpoint.everyone):
@@ -69,12 +70,12 @@ def annotate_now(entry: Recommendation, texts: list[str]) -> list[Outcome]:
     if settings.IS_WEB_SERVER and endpoint.built_in:
         setup = [getattr(endpoint, name) for name in Endpoint.SETUP]
         state = repr([entry.created, entry.settings, entry.type_mapping, setup])
-        return ask_worker(outcomes_for_a_page, entry.pk, state, texts)
-    return _outcomes(entry, texts)
+        return ask_worker(outcomes_for_a_page, entry.pk, state, texts, cap)
+    return _outcomes(entry, texts, cap)
 
 
-def outcomes_for_a_page(entry_id: int, state: str, texts: list[str]) -> list[Outcome]:
-    return _outcomes(_remembered(entry_id, state), texts)
+def outcomes_for_a_page(entry_id: int, state: str, texts: list[str], cap: Cap) -> list[Outcome]:
+    return _outcomes(_remembered(entry_id, state), texts, cap)
 
 
 @lru_cache(maxsize=16)
@@ -83,7 +84,7 @@ def _remembered(entry_id: int, state: str) -> Recommendation:
     return _entry(entry_id)
 
 
-def _outcomes(entry: Recommendation, texts: list[str]) -> list[Outcome]:
+def _outcomes(entry: Recommendation, texts: list[str], cap: Cap) -> list[Outcome]:
     deadline = monotonic() + PATIENCE_SECONDS
 
     def watch_the_clock() -> None:
@@ -91,7 +92,8 @@ def _outcomes(entry: Recommendation, texts: list[str]) -> list[Outcome]:
             raise Paused("The annotator is busy or does not answer. Try again later.")
 
     tuned = for_new_texts(entry, watch_the_clock)
-    found = with_names(list(annotated(tuned, (Text(text, "") for text in texts))), entry.gold)
+    with paying_from(Purse(cap)):
+        found = with_names(list(annotated(tuned, (Text(text, "") for text in texts))), entry.gold)
     return [(list(one.labels), one.problem) for one in found]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from msgspec import msgpack
 
 from annotators.core.annotator import Annotator
@@ -15,6 +16,8 @@ from tuning.models.job import SpendingCap
 from tuning.models.learned import FittedModel
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Tuning
+from tuning.reports.prices import price_measure
+from tuning.search.result import Gain
 
 
 def language_models(among: Iterable[object]) -> list[Endpoint]:
@@ -47,6 +50,27 @@ def keep_briefs(tuning: Tuning, fitted: Annotator) -> None:
         FittedModel.objects.filter(recommendation__tuning=tuning).update(
             briefs=msgpack.encode(briefs)
         )
+
+
+@transaction.atomic
+def with_cheapest_settings(entry: Recommendation) -> Recommendation:
+    """A copy of the entry, not yet current, with the cheapest settings that its result names."""
+    result = entry.tuning.result if entry.tuning else None
+    if not result or not (prices := result.prices) or prices.cheapest is None:
+        raise UserError("This recommendation's result names no cheaper settings.")
+    cheapest, fitted = (
+        prices.settings[prices.cheapest],
+        FittedModel.objects.get(recommendation=entry),
+    )
+    made = Recommendation.objects.get(pk=entry.pk)
+    made.pk, made.tuning, made.current, made.best = None, None, False, False
+    made.settings, made.held_out_texts = cheapest.parameters, prices.texts
+    made.gain = Gain(
+        price_measure(result), cheapest.score, cheapest.score, 0, 0, "no clear difference"
+    )
+    made.save()
+    FittedModel.objects.create(recommendation=made, data=fitted.data)
+    return made
 
 
 def with_briefs(entry: Recommendation, sources: Mapping[str, Annotator]) -> dict[str, Annotator]:

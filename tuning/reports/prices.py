@@ -14,7 +14,7 @@ def price_sentences(result: Result) -> list[str]:
         return ["Too few calls were left to compare what settings cost."] if prices else []
     own = prices.settings[0]
     sentences = [
-        *_cheapest(prices, _measure(result)),
+        *_cheapest(prices, price_measure(result)),
         f"With the recommended settings, the model gave {counted(own.placed, 'annotation')} that "
         f"PTA kept, and {own.unplaced:,} that it could not find in the text or among your types "
         "and concepts.",
@@ -46,7 +46,7 @@ def price_chart(result: Result) -> Chart | None:
         for (name, colour, symbol) in _MARKERS
         if (own := kinds.get(name))
     ]
-    measure = _measure(result)
+    measure = price_measure(result)
     measure, unit = measure[0].upper() + measure[1:], "US dollars" if prices.in_money else "tokens"
     return Chart(
         title=f"{measure} against the cost of a thousand texts",
@@ -111,7 +111,7 @@ def _described(one: PricedSettings) -> str:
     return f"{values['model']} with {examples}{added}"
 
 
-def _measure(result: Result) -> str:
+def price_measure(result: Result) -> str:
     usual = "F1" if result.goal == MACRO else "micro F1"
     return usual if result.target or result.gain.measure == "fitness" else result.gain.measure
 

@@ -66,7 +66,8 @@ def probe(
             )
         notes += [
             f"The setting {one.name} = {value} was not tried further, because it failed on most "
-            f"of the first texts. {why}"
+            # A result may be shared, and what a server says may quote a text.
+            f"of the first texts. {why.partition(': “')[0].rstrip('.')}."
             for value, why in failing.items()
         ]
         working[one.name] = {value: own for value, own in answers.items() if value not in failing}

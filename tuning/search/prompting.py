@@ -1,6 +1,7 @@
 """Tunes a language model's prompt, with no more calls than its cap pays for."""
 
 from itertools import islice
+from math import ceil
 from statistics import fmean
 
 import numpy as np
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from annotators.core.annotator import Annotator
 from annotators.core.english import counted
 from annotators.core.errors import DeadEnd
-from annotators.core.spending import Purse, current_purse
+from annotators.core.spending import Amount, Purse, current_purse
 from annotators.services.chat.language_model import LanguageModel
 from annotators.services.chat.service import needs_brief
 from tuning.gold.dataset import Dataset
@@ -156,12 +157,14 @@ class Prompting:
         progress = Progress("Trying the models on a few texts", 0, 0, {})
         probed = probe(model, texts, length, budget, lambda: self._on_step(b"", progress))
         if budget < probed.calls + FEWEST_CALLS:
-            needed = probed.calls + FEWEST_CALLS
-            raise DeadEnd(f"So many models and instructions need a budget of {needed} calls.")
+            calls = counted(probed.calls + FEWEST_CALLS, "call")
+            raise DeadEnd(f"So many models and instructions need a budget of at least {calls}.")
         purse = current_purse() or Purse()
         paid_for = PLANNED_SHARE * purse.cap.times(probed.each, probed.most) / purse.parts
-        if paid_for < min(budget, probed.calls + SMALLEST_BUDGET):
-            raise purse.reached("Even the shortest search might pass")
+        if paid_for < (fewest := min(budget, probed.calls + SMALLEST_BUDGET)):
+            times, each = fewest * purse.parts / PLANNED_SHARE, probed.each
+            needed = Amount(times * each.cost, ceil(times * each.tokens)) + probed.most
+            raise purse.reached(f"Even the shortest search needs about {needed}, and might pass")
         return Plan(probed, int(min(budget, paid_for)) - probed.calls, paid_for < budget)
 
     def _step(self, checkpoint: bytes, progress: Progress) -> None:
@@ -178,7 +181,7 @@ class Prompting:
             )
         if self._split.crossed:
             notes.append(
-                f"The examples were {counted(len(self._places), 'text')}, which were not scored."
+                f"{counted(len(self._places), 'text was', 'texts were')} set aside as examples."
             )
         lacking = self._gold.profile.types.keys() - {*brief.types}
         if lacking and self._problem.matching.mode == "typed":

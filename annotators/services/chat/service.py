@@ -155,7 +155,8 @@ class ChatService(Service):
         tokens_in, tokens_out = self._tokens(reply, call)
         billed = self.model(call.request).amount(tokens_in, tokens_out)
         try:
-            if billed.tokens > self.most_for(call).tokens:
+            most = self.most_for(call)
+            if billed.tokens > most.tokens or billed.cost > most.cost:
                 raise Fault("setup", f"{response.host} used more tokens than PTA allowed it.")
             found, unplaced = annotations_in(_content(choice), call.text, _prompt(call))
         except (ValueError, Fault) as error:

@@ -9,10 +9,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 import pta
+from annotators.endpoints.managing import save_endpoint
 from annotators.models import Endpoint, StoredReply
 from pta_site.cli.main import pta as command
+from tests.pta_site.test_api import api_of
 from tests.services.loopback import KEY
-from tests.tuning.language_models.conftest import documents
+from tests.tuning.language_models.conftest import documents, names_in
 from tuning.actions import applying
 from tuning.actions.collections import annotating, keeping
 from tuning.actions.deleting import delete_corpus, results_on
@@ -77,6 +79,11 @@ def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
     entry = Recommendation.objects.get(current=True)
     assert (entry.gain.recommended, entry.gain.verdict) == (1, "better")
 
+    values = {f"value-{p.name}": p.values.index(entry.settings[p.name]) for p in entry.parameters}
+    asked = values | {"text": NEW, "entry": entry.pk}
+    assert "Ann7" in as_owner.post(reverse("try-annotate", args=["chat"]), asked).text
+    assert server.asked[-1].fields["messages"][1:-1]
+
     saved = applying.saved_file(entry)
     with ZipFile(BytesIO(saved)) as archive:
         assert not [name for name in archive.namelist() if b"7f0c9a" in archive.read(name)]
@@ -88,6 +95,7 @@ def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
     rows = "\n".join(["text", *(f"{NEW} for day {day}" for day in range(20))])
     collection = keeping.receive(owner, [SimpleUploadedFile("a.csv", rows.encode())], Choices())
     work()
+    collection.refresh_from_db()
     offer = as_owner.get(collection.get_absolute_url(), {"entry": entry.pk}).text
     assert 'name="max_tokens"' in offer
     paid = len(server.requests)
@@ -104,6 +112,33 @@ def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
 
     delete_corpus(gold, results_on(gold))
     assert not StoredReply.objects.exists()
+
+
+def test_the_api_takes_caps_and_the_cheapest_settings_can_be_chosen(
+    server, model, gold, owner, as_owner, work
+):
+    def post(path, **asked):
+        return api.post(f"/api/{path}", asked, content_type="application/json")
+
+    api, offer = api_of(owner), model.recipe | {"models": model.recipe["models"][::-1]}
+    save_endpoint(model, {"recipe": offer}, "a test")
+    server.find = lambda text, fields: names_in(text)
+    asked = {"gold": gold.pk, "annotators": ["chat"], "budget": 120, "variants": ["direct"]}
+    assert post("runs", **asked, max_cost=-1).status_code == 400
+    run = post("runs", **asked, max_tokens=100).json()
+    work()
+    assert not server.requests
+    post(f"runs/{run['id']}/cap", max_cost=2)
+    work()
+    run = api.get(f"/api/runs/{run['id']}").json()
+    assert 0 < run["spending"]["spent"]["cost"] < run["spending"]["cap"]["cost"] == 2
+
+    entry = Recommendation.objects.get(current=True)
+    assert "Use these cheapest settings" in as_owner.get(run["page"]).text
+    as_owner.post(reverse("recommendation-choose", args=[entry.pk]), {"cheapest": ""})
+    assert "cap of 10 tokens" in post("annotate", domain="Trips", text=NEW, max_tokens=10).text
+    assert "Ann7" in post("annotate", domain="Trips", text=NEW).text
+    assert (entry.settings["model"], server.asked[-1].fields["model"]) == ("large", "small")
 
 
 def test_it_enters_a_comparison_tuned_now_and_as_saved(run, owner, as_owner, work):

@@ -11,6 +11,7 @@ from annotators.endpoints.snippets import snippets
 from annotators.models import Endpoint
 from tuning.actions import recommending
 from tuning.actions.best import best_among, make_best
+from tuning.actions.language_models import with_cheapest_settings
 from tuning.models.recommendation import Recommendation
 from tuning.reports.run_tables import settings_table
 from tuning.views.navigation import UserRequest
@@ -72,6 +73,8 @@ def choose(request: UserRequest, entry_id: int) -> HttpResponse:
         make_best(entry)
         messages.success(request, f"{entry.title} is now your annotator for {entry.domain}.")
         return redirect("recommendations")
+    if "cheapest" in request.POST:
+        entry = with_cheapest_settings(entry)
     recommending.make_current(entry)
     messages.success(request, f"These are now your settings for {entry.domain}.")
     return redirect(entry)

@@ -15,10 +15,12 @@ from msgspec.structs import replace
 
 from annotators.calling.asking import ask_worker
 from annotators.calling.caller import Caller
-from annotators.core.annotation import Annotation, Call, Rejection
+from annotators.core.annotation import Annotation, Call, Rejection, Reply
+from annotators.core.annotator import Annotator
 from annotators.core.errors import Paused, UserError
 from annotators.core.fitted import Fitted
 from annotators.core.parameters import Parameter, Settings, defaults, passes
+from annotators.core.spending import Purse, paying_from
 from annotators.endpoints.snippets import snippets
 from annotators.knowledge.entities import NIL, entity_name
 from annotators.knowledge.type_mapping import retyped
@@ -34,6 +36,8 @@ from tuning.workflows.annotate import TunedAnnotator
 
 LONGEST_TEXT = 20_000
 PATIENCE_SECONDS = 20
+# For a language model, whose answer is paid for even if nobody waits for it.
+SLOW_SECONDS = 55
 NUMBER = r"[0-9]{1,18}"
 EXAMPLE = (
     "Albert Einstein left Germany for the United States in 1933. His general theory of relativity "
@@ -77,6 +81,7 @@ def page(request: UserRequest) -> HttpResponse:
         "endpoint": endpoint,
         "entries": current if entry in (None, *current) else [entry, *current],
         "entry": entry,
+        "asked": asked,
         "built_in": all(one.built_in for one in asked),
         "hosts": [one.host for one in asked if one.outside],
         "controls": [_control(one, entry.settings_now if entry else {}) for one in parameters],
@@ -96,7 +101,9 @@ def annotate(request: UserRequest, name: str) -> HttpResponse:
         text = _text(request.POST)
         settings = _settings(_parameters(endpoint, entry), request.POST)
         language = str(request.POST.get("language", "en"))
-        if entry and entry.learned_texts:
+        if entry and endpoint.is_language_model:
+            default, chosen = _prompted_annotations(entry, text, settings)
+        elif entry and entry.learned_texts:
             default, chosen = _learned_annotations(entry, text, settings)
         else:
             default, chosen = _annotations(endpoint, request.user, text, language, settings)
@@ -152,9 +159,17 @@ def _settings(parameters: Sequence[Parameter], form: QueryDict) -> Settings:
 def _annotations(
     endpoint: Endpoint, user: User, text: str, language: str, settings: Settings
 ) -> list[list[Annotation]]:
-    caller = Caller(endpoint, user, _clock(endpoint.title), language)
+    caller = Caller(endpoint, user, _clock(endpoint.title, endpoint.is_language_model), language)
     both = [defaults(caller.parameters), settings]
     return [TunedAnnotator(caller, one).annotate([text])[0] for one in both]
+
+
+def _prompted_annotations(
+    entry: Recommendation, text: str, settings: Settings
+) -> list[list[Annotation]]:
+    model = tuned_annotator(entry, _clock(entry.title, slow=True)).annotator
+    both = [defaults(entry.parameters), settings]
+    return [_by_name(model, TunedAnnotator(model, one).annotate([text])[0]) for one in both]
 
 
 def _learned_annotations(
@@ -172,9 +187,14 @@ def learned_reply(entry_id: int, text: str) -> list[Annotation]:
     if not entry:
         raise UserError("This recommendation has been deleted. Reload the page.")
     fitted = tuned_annotator(entry, _clock("One of the combined annotators")).annotator
-    [reply] = fitted.answer([Call({}, text)])
+    with paying_from(Purse()):
+        [reply] = fitted.answer([Call({}, text)])
     if isinstance(reply, Rejection):
         raise UserError(f"{entry.title} does not take this text. {reply.reason}")
+    return _by_name(fitted, reply)
+
+
+def _by_name(fitted: Annotator, reply: Reply) -> list[Annotation]:
     assert isinstance(fitted, Fitted)
     names = fitted.entity_names({one.entity for one in reply if one.entity})
     return [
@@ -182,8 +202,8 @@ def learned_reply(entry_id: int, text: str) -> list[Annotation]:
     ]
 
 
-def _clock(who: str) -> Callable[[], None]:
-    deadline = monotonic() + PATIENCE_SECONDS
+def _clock(who: str, slow: bool = False) -> Callable[[], None]:
+    deadline = monotonic() + (SLOW_SECONDS if slow else PATIENCE_SECONDS)
 
     def watch() -> None:
         if monotonic() > deadline:
