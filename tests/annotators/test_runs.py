@@ -82,7 +82,7 @@ def test_a_service_that_is_tuned_and_combined_has_one_budget(server, owner, work
 
 def test_a_run_that_is_held_up_says_why(server, tune, monkeypatch):
     def cancel_once_told(claim, phase, fraction):
-        if phase.startswith("Trying TagMe again, as") and "too many requests" in phase:
+        if phase.startswith("Trying TagMe again, because") and "too many requests" in phase:
             raise UserError("It was told.")
 
     monkeypatch.setattr(sending, "QUIET_SECONDS", 0)

@@ -101,7 +101,7 @@ def test_a_longer_time_out_gives_rejected_texts_another_chance(server):
 
 def test_a_value_that_the_service_does_not_take_is_named(server):
     server.intercept = lambda asked: asked.fields["epsilon"] == "0.5" and (400, "No")
-    with pytest.raises(Paused, match=r"but not with epsilon=0\.5\. An admin should check which"):
+    with pytest.raises(Paused, match=r"but not with epsilon=0\.5\. Ask an admin to check which"):
         Caller(endpoint_for(server)).answer([Call({"epsilon": 0.5, "long_text": 3}, "Rome")])
 
 
@@ -118,7 +118,7 @@ def test_a_call_that_outlasts_every_time_out_pauses_the_work(server, monkeypatch
     monkeypatch.setattr(sending, "GRACE_SECONDS", 0)
     caller = Caller(endpoint_for(server, timeout=0.05))
     caller.inner.annotate = lambda text, request: server.stopped.wait()
-    with pytest.raises(Paused, match="left a call hanging"):
+    with pytest.raises(Paused, match="did not finish answering"):
         caller.answer(calls(1))
 
 

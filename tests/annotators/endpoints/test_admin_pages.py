@@ -268,7 +268,9 @@ def test_a_test_uses_what_was_typed_and_saves_none_of_it(admin_client, server):
     endpoint = endpoint_for(server)
     assert "not saved yet" not in try_out(admin_client, endpoint)
     with serve() as other:
-        assert "Enter a key for this one" in try_out(admin_client, endpoint, address=other.address)
+        assert "Enter a key for the new address" in try_out(
+            admin_client, endpoint, address=other.address
+        )
         assert not other.requests
         page = try_out(admin_client, endpoint, address=other.address, key=KEY)
     assert "It works" in page

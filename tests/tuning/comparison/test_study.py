@@ -109,7 +109,7 @@ def test_each_step_has_the_scores_worked_out_by_hand():
     assert scores(steps["disambiguation"].macro) == {"accuracy": 1 / 2}
     assert scores(steps["full"].micro) == {"precision": 1 / 2, "recall": 1 / 4}
     assert [(p.name, p.value) for p in findings.overall] == [("itself", 1), ("other", 0.2)]
-    assert "fewer than 6 unrelated texts" in sentences.verdict(findings)
+    assert "at least 6 unrelated texts" in sentences.verdict(findings)
 
 
 def test_the_verdict_names_the_leader_and_those_that_cannot_be_told_from_it():
