@@ -34,6 +34,7 @@ from annotators.knowledge.entities import (
     resolve_nothing,
 )
 from annotators.knowledge.naming import Side, common_naming
+from annotators.knowledge.type_mapping import TypeMapping, retyped
 
 if TYPE_CHECKING:
     from annotators.local.learner import Model
@@ -58,9 +59,9 @@ class Conventions(Struct, frozen=True):
     # As in a gold standard's profile.
     namings: dict[str, int] = {}
     types: dict[str, int] = {}
-    # For each source: its request values, and the labels' spelling of its types.
+    # For each source: its request values, and what its types become.
     requests: dict[str, Settings] = {}
-    source_types: dict[str, dict[str, str]] = {}
+    source_types: dict[str, TypeMapping] = {}
     # What the sources' entities stood for when it learned, such as a vocabulary's old ids.
     aliases: dict[str, str] = {}
     # What the labels call their entities.
@@ -82,10 +83,7 @@ class Conventions(Struct, frozen=True):
 
     def in_line(self, source: str, replies: Sequence[Reply], resolve: Resolve) -> list[Reply]:
         types = self.source_types.get(source, {})
-        return [
-            [replace(one, type=types[one.type]) if one.type in types else one for one in reply]
-            for reply in renamed(replies, resolve, self.language)
-        ]
+        return [retyped(reply, types) for reply in renamed(replies, resolve, self.language)]
 
 
 class _Saved(Struct):

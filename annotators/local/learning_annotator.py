@@ -1,15 +1,17 @@
 """The learner as a built-in annotator. Its package loads SciPy, so it is imported where used."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
+
+from msgspec.structs import replace
 
 from annotators.core.annotation import Answer, Call, Reply
 from annotators.core.annotator import Annotator, Labelled, Spent, Wrapper
 from annotators.core.errors import DeadEnd, UserError
 from annotators.core.parameters import Settings
 from annotators.knowledge.entities import resolve_nothing
+from annotators.knowledge.type_mapping import TypeMapping, retyped
 from annotators.knowledge.vocabulary import Concept
 from annotators.local.course import Course, Fit, OnProgress
 from annotators.local.learned_annotator import (
@@ -73,7 +75,8 @@ class LearningAnnotator(Annotator):
 class LearnerCourse(Course):
     """The work that needs no labels is done once, and out-of-fold replies come with each fit.
 
-    Entities in `texts` and in the sources' `replies` have been resolved.
+    Entities in `texts` and in the sources' `replies` have been resolved. `map_types` learns
+    each source's type mapping from the texts at some places.
     """
 
     def __init__(
@@ -85,6 +88,7 @@ class LearnerCourse(Course):
         concepts: Sequence[Concept] = (),
         replies: Mapping[str, Sequence[Reply]] = {},
         seed: int = 0,
+        map_types: Callable[[Sequence[int]], dict[str, TypeMapping]] = lambda places: {},
     ) -> None:
         super().__init__(copy(annotator), texts, groups or ())
         conventions.declare_on(self.annotator)
@@ -97,42 +101,49 @@ class LearnerCourse(Course):
             )
             for name, own in replies.items()
         }
-        self._lesson = (
-            texts,
-            conventions.match,
-            conventions.language,
-            groups,
-            concepts,
-            replies,
-            seed,
-        )
+        self._replies, self._map_types = replies, map_types
+        self._lesson = texts, conventions.match, conventions.language, groups, concepts
+        self._seed = seed
+        self._ready: tuple[dict[str, TypeMapping], Any] | None = None
 
-    @cached_property
-    def _learner(self) -> Any:
+    def _conventions_for(self, places: Sequence[int]) -> Conventions:
+        return replace(self._conventions, source_types=self._map_types(places))
+
+    def _learner(self, conventions: Conventions) -> Any:
+        """It is made anew only for other type mappings, which is seldom."""
         from annotators.local.learner import Learner, Lesson
 
-        return Learner(Lesson(*cast(Any, self._lesson)))
+        types = conventions.source_types
+        if not self._ready or self._ready[0] != types:
+            replies = {
+                name: [retyped(reply, types[name]) for reply in own] if name in types else own
+                for name, own in self._replies.items()
+            }
+            self._ready = types, Learner(Lesson(*cast(Any, (*self._lesson, replies, self._seed))))
+        return self._ready[1]
 
     def learn(self, places: Sequence[int], on_progress: OnProgress) -> Fit:
-        model, replies = self._learner.learn(places, on_progress)
+        conventions = self._conventions_for(places)
+        model, replies = self._learner(conventions).learn(places, on_progress)
         texts = [self._texts[place].text for place in places]
         out_of_fold = Remembered(self.annotator, dict(zip(texts, replies, strict=True)))
-        return Fit(self._fitted(model), out_of_fold)
+        return Fit(self._fitted(model, conventions), out_of_fold)
 
     def final(self, tested: Annotator, on_progress: OnProgress) -> Annotator:
-        like = cast(LearnedAnnotator, tested).model
-        return self._fitted(self._learner.learn(None, on_progress, like=like).model)
+        like = cast(LearnedAnnotator, tested)
+        learned = self._learner(like.conventions).learn(None, on_progress, like=like.model)
+        return self._fitted(learned.model, like.conventions)
 
     def gains(self, places: Sequence[int], on_progress: OnProgress) -> Mapping[str, float]:
-        found = self._learner.contributions(places, on_progress)
+        found = self._learner(self._conventions_for(places)).contributions(places, on_progress)
         return {name: contribution.adds for name, contribution in found.items()}
 
-    def _fitted(self, model: "Model") -> Annotator:
-        return LearnedAnnotator(model, self._conventions, self._stored, resolve=resolve_nothing)
+    def _fitted(self, model: "Model", conventions: Conventions) -> Annotator:
+        return LearnedAnnotator(model, conventions, self._stored, resolve=resolve_nothing)
 
     def for_new_texts(self, fitted: Annotator) -> Annotator:
-        model = cast(LearnedAnnotator, fitted).model
-        ready = LearnedAnnotator(model, self._conventions, self.annotator.sources)
+        learned = cast(LearnedAnnotator, fitted)
+        ready = LearnedAnnotator(learned.model, learned.conventions, self.annotator.sources)
         ready.title = self.annotator.title
         return ready
 

@@ -10,7 +10,6 @@ from annotators.core.annotation import Call, Rejection, Reply, in_batches
 from annotators.core.annotator import Annotator
 from annotators.core.errors import DeadEnd
 from annotators.core.parameters import Settings, defaults, request_values
-from annotators.knowledge.type_keys import type_key
 from annotators.local.learning_annotator import Remembered
 from tuning.gold.document import Document
 from tuning.scoring.counts import Counts
@@ -77,13 +76,6 @@ def ask_sources(
             )
     given = {name: [replies[name][place] for place in places] for name in sources}
     return Asked(places, given, refused, unasked)
-
-
-def spelled_like(types: Mapping[str, int], replies: Sequence[Reply]) -> dict[str, str]:
-    """The gold standard's spelling of each type in the replies that it spells differently."""
-    spellings = {type_key(name): name for name in reversed(list(types))}
-    given = sorted({one.type for reply in replies for one in reply if one.type} - types.keys())
-    return {name: spellings[type_key(name)] for name in given if type_key(name) in spellings}
 
 
 def combination(

@@ -1,6 +1,7 @@
 """Tunes and tests an annotator that learns, and then fits it on all texts."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -18,7 +19,7 @@ from tuning.gold.profile import Profile
 from tuning.scoring.groups import group_ids, traces
 from tuning.scoring.namings import with_resolved_labels
 from tuning.search.checks import check_options
-from tuning.search.combining import ask_sources, combination, request_for, spelled_like
+from tuning.search.combining import ask_sources, combination, request_for
 from tuning.search.curve import curve
 from tuning.search.fitness import Fitness
 from tuning.search.goal import MACRO, MICRO
@@ -28,6 +29,7 @@ from tuning.search.options import Options
 from tuning.search.plan import with_goal
 from tuning.search.problem import TuningProblem
 from tuning.search.result import Progress, Result
+from tuning.search.retyping import source_types
 from tuning.search.split import split_texts
 from tuning.search.stages import LearningTuner
 from tuning.search.tune import OnStep, with_types
@@ -146,7 +148,7 @@ class Teaching:
             gold.profile.namings,
             gold.profile.types,
             {name: request_for(source) for name, source in annotator.sources.items()},
-            {name: spelled_like(gold.profile.types, own) for name, own in replies.items()},
+            {},
             _aliases(replies.values(), problem),
             {} if gold.concepts else _names(labelled),
         )
@@ -158,6 +160,7 @@ class Teaching:
             concepts=gold.concepts,
             replies={n: conventions.in_line(n, own, problem.resolve) for n, own in replies.items()},
             seed=seed,
+            map_types=partial(source_types, problem, labelled, replies),
         )
 
     def _combination(self, fitted: Annotator) -> Combination | None:

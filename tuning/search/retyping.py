@@ -1,16 +1,20 @@
 """Each search learns the type mapping from its own tuning texts, before it begins."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 
+from annotators.core.annotation import Reply
 from annotators.knowledge.type_mapping import TypeMapping
-from tuning.scoring.type_learning import TypeChoices, TypeLearner, type_names
+from tuning.gold.document import Document
+from tuning.scoring.type_learning import TypeChoices, TypeLearner, mapping_of, type_names
 from tuning.search.goal import MACRO, target_of
 from tuning.search.options import Options
 from tuning.search.pool import Pair, Pool
+from tuning.search.problem import TuningProblem
 from tuning.search.search import Scope
 
 MOST_TEXTS = 500
+MOST_TEXTS_FOR_SOURCES = 2_000
 # At most this share of a search's calls. It uses the same replies again for nothing.
 SHARE = 1 / 3
 
@@ -19,6 +23,25 @@ def affordable_texts(scope: Scope) -> list[int]:
     """Folds that share a table make no calls of their own."""
     _, in_table = scope.table
     return in_table or scope.texts[: max(1, int(min(MOST_TEXTS, SHARE * scope.limit)))]
+
+
+def source_types(
+    problem: TuningProblem,
+    documents: Sequence[Document],
+    replies: Mapping[str, Sequence[Reply]],
+    places: Sequence[int],
+) -> dict[str, TypeMapping]:
+    """For each of the learner's sources, from the texts that it is about to learn from."""
+    if problem.matching.mode != "typed" or not replies:
+        return {}
+    labelled = type_names(documents[place] for place in places)
+    # It weighs its sources' annotations itself, so only a type that is never right is left out.
+    learner = TypeLearner(labelled, problem.matching, (), problem.type_corrections, beta=inf)
+    texts = {place: documents[place] for place in places[:MOST_TEXTS_FOR_SOURCES]}
+    return {
+        name: mapping_of(learner.learn(source.types, ((texts[p], replies[name][p]) for p in texts)))
+        for name, source in problem.annotator.sources.items()
+    }
 
 
 class Retyping:

@@ -72,7 +72,8 @@ class SpanFinder:
 def _opened(folder: Path) -> Any:
     """The library's own loader may download, open a pickle, or leave weights at random."""
     transformers.logging.set_verbosity_error()
-    settings = files.settings_in(folder, "gliner_config.json") | {"model_name": str(folder)}
+    settings = files.settings_in(folder, "gliner_config.json")
+    settings["model_name"] = str(folder)
     settings.pop("model_type", None)
     for part in (settings, settings["encoder_config"]):
         # These may name a kernel on the hub, which is code.

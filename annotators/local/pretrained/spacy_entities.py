@@ -48,7 +48,7 @@ class Entities:
 
     def _in(self, window: Any) -> Iterator[Span]:
         """The entities are the pipeline's own. A score is the share of readings that have one."""
-        document, chances = window.as_doc(), {}
+        document, chances = window.as_doc(), dict[tuple[int, int, str], float]()
         for name, component in self._pipeline.pipeline:
             if name not in self._recognizers:
                 document = component(document)

@@ -102,6 +102,17 @@ def test_a_noisy_type_stays_if_a_threshold_can_clean_it_or_recall_is_wanted(scor
     assert mapping_of(choices) == {"X": "X", "MISC": becomes, "PER": "person"}
 
 
+def test_the_learner_maps_its_sources_types(gold, tmp_path):
+    result = pta.tune(
+        gold, "learner", combine=[typed.tagger()], type_mapping={"PER": None}, **QUICK
+    )
+    result.annotator.save(tmp_path / "learner.pta")
+
+    loaded = pta.load(tmp_path / "learner.pta", typed.tagger())
+    assert loaded.annotator.conventions.source_types == {"tag": MAPPING | {"PER": None}}
+    assert sorted(types_of(loaded)) == ["company", "person", "town"]
+
+
 def test_a_correction_is_kept_and_tested(gold):
     result = pta.tune(gold, typed.tagger(), type_mapping={"org": "Band"}, **QUICK)
 
