@@ -93,10 +93,14 @@ def test_a_long_text_is_read_to_its_end(trained):
     assert found == [(start, end, label) for start, end, label, _ in typed.spans(text) if label]
 
 
-def test_a_run_asks_for_the_gold_standards_types_and_saves_them(trained, admin_user, work, tmp_path):
+def test_a_run_asks_for_the_gold_standards_types_and_saves_them(
+    trained, admin_user, work, tmp_path
+):
     reading = typed.gold(12, lambda number, label, given: "PER" if given == "PER" else label)
     endpoint = ready_for_script(ModelName.of("gliner", str(trained)), lambda *_: None)
-    run = launch(admin_user, save_corpus(admin_user, reading, name="Post"), "", [endpoint], Options(**QUICK))
+    run = launch(
+        admin_user, save_corpus(admin_user, reading, name="Post"), "", [endpoint], Options(**QUICK)
+    )
     work()
     entry = Recommendation.objects.get(current=True)
     (tmp_path / "saved.pta").write_bytes(applying.saved_file(entry))

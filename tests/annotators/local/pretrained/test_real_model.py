@@ -1,6 +1,7 @@
 """dslim/bert-base-NER (430 MB) is downloaded once, into the usual cache."""
 
 from pathlib import Path
+from time import sleep
 
 import requests
 
@@ -24,12 +25,13 @@ from tuning.gold.read import read_source
 from tuning.search.options import Options
 gold = save_corpus(admin, Reading("CoNLL", list(read_source(path).documents)[:texts]), name="WNUT")
 model = Endpoint.objects.get(adapter="hf")
-launch(admin, gold, "Tweets", [model], Options(variants=("direct",)))
+launch(admin, gold, "Tweets", [model], Options(variants=("direct",), goal=None))
 """
 
 
 def finish(app):
-    wait_for(lambda: not app.python("result = Job.objects.latest('pk').active"), 600)
+    # It asks seldom, so as to leave the processor to the worker.
+    wait_for(lambda: sleep(0.5) or not app.python("result = Job.objects.latest('pk').active"), 600)
     assert app.python("result = Job.objects.latest('pk').finished"), app.log
 
 

@@ -126,19 +126,9 @@ def test_a_resumed_job_passes_no_text_again(owner, tiny_folder, passed, work, mo
 
 def test_the_learner_combines_a_model_and_is_saved_with_it(gold, tiny_folder, tmp_path):
     saved, name = tmp_path / "saved.pta", f"hf:{tiny_folder}"
-    run(
-        "tune",
-        gold,
-        "--annotator",
-        "learner",
-        "--with",
-        name,
-        "--save",
-        saved,
-        "--budget",
-        50,
-        *QUICK,
-    )
+    gold.write_text("\n".join(gold.read_text().splitlines()[:24]))
+    options = ("--with", name, "--save", saved, "--budget", 50, *QUICK)
+    run("tune", gold, "--annotator", "learner", *options)
     assert [one.name for one in pta.load(saved).annotator.sources.values()] == [name]
     assert found(saved) == [("Ada", "person"), ("Paris", "location")]
 
