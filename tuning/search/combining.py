@@ -71,8 +71,8 @@ def ask_sources(
         places = list(own)
         if len(places) < 2 and refused:
             raise DeadEnd(
-                f"Too few texts are left that all the annotators answer. {refused[max(refused)]} "
-                f"Combine without {name}."
+                f"Too few texts were answered by all the annotators. {refused[max(refused)]} "
+                f"Leave {name} out of the combination."
             )
     given = {name: [replies[name][place] for place in places] for name in sources}
     return Asked(places, given, refused, unasked)

@@ -124,7 +124,7 @@ class Teaching:
     def conclude(self, result: Result) -> tuple[Result, Annotator]:
         """Adds the curve and the sources' scores. The annotator is fitted on all texts."""
         tuner, final = self._tuner, self._tuner.fit_for(0).annotator
-        self._report("Measuring what more texts bring", TESTED)
+        self._report("Measuring whether more texts would help", TESTED)
         points = curve(tuner, self._course, self._report) if self._has_spare_calls else []
         combined = self._combination(final)
         if not tuner.plan.split.crossed:
@@ -179,13 +179,14 @@ class Teaching:
         if asked.unasked:
             total = len(self._problem.documents)
             yield (
-                f"The budget of calls covered {total - asked.unasked:,} of the {total:,} texts, so "
-                "the others were not used. With more effort (a larger budget) it learns from more."
+                f"The budget of calls covered {total - asked.unasked:,} of the {total:,} texts, "
+                "so the others were not used. With more effort (a larger budget) the annotator "
+                "learns from more texts."
             )
         if asked.refused:
             yield (
                 f"{len(asked.refused):,} of the texts got no reply from one of the combined "
-                "annotators. They were neither learned from nor scored."
+                "annotators. Such texts are not used for learning or scoring."
             )
 
     def _searched(self, checkpoint: bytes, progress: Progress) -> None:

@@ -48,7 +48,7 @@ def server(db, monkeypatch):
 def test_a_spent_quota_is_waited_for(server, answer, sign):
     server.intercept = lambda asked: answer
     endpoint = endpoint_for(server, recipe=server.recipe | {"quota_reply": sign})
-    with pytest.raises(Paused, match=r"is used up.*Most quotas return") as raised:
+    with pytest.raises(Paused, match=r"is used up.*Most quotas are reset") as raised:
         Caller(endpoint).answer([CALL])
     assert raised.value.until
     assert (len(server.requests), StoredReply.objects.count()) == (1, 0)

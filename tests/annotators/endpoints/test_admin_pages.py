@@ -295,7 +295,7 @@ def test_in_a_browser_a_tested_key_can_be_saved_and_a_tick_restricts(
     page.get_by_role("button", name="Test connection").click()
     page.get_by_role("heading", name="It works").wait_for()
     page.get_by_label("Name", exact=True).press("Enter")
-    page.get_by_text("TagMe is saved.").wait_for()
+    page.get_by_text("TagMe has been saved.").wait_for()
     endpoint.refresh_from_db()
     assert key_of(endpoint) == KEY
     assert [endpoint in Endpoint.objects.usable_by(u) for u in (owner, stranger)] == [True, False]
