@@ -72,7 +72,7 @@ def test_from_upload_to_a_new_version_with_concepts_by_name(owner, as_owner, wor
     assert str(page.context["corpus"]) == "Notes (version 2)"
     assert '<mark class="label">heart attack</mark>' in page.text
     assert "could be heart attack (T1) or panic attack (T2)" in page.text
-    assert "“T77” (30 labels) is unknown" in page.text
+    assert "“T77” (30 labels) is not in" in page.text
     assert len(page.context["corpus"].dataset().concepts) == 4
     gold.refresh_from_db()
     assert (gold.vocabulary, gold.documents()[0].labels[0]) == (None, Label(entity="T9"))
@@ -183,4 +183,4 @@ def test_the_api_uploads_and_attaches(owner, work):
     work()
     done = client.get(f"/api/attachments/{begun['id']}").json()
     assert Corpus.objects.get(pk=done["gold"]).vocabulary_id == sent["id"]
-    assert "“rash” (30 labels) is unknown" in done["problems"][0]["message"]
+    assert "“rash” (30 labels) is not in" in done["problems"][0]["message"]
