@@ -1,5 +1,6 @@
 """The processes that do background work: the workers and a sweeper."""
 
+import gc
 import logging
 import os
 from contextlib import suppress
@@ -28,6 +29,8 @@ def start_workers(supervisor: Supervisor, count: int | None) -> None:
     # Imported once here, the handlers are shared by all workers.
     for handler in HANDLERS.values():
         import_string(handler)
+    # Or each collection of garbage in a worker would go through all of that, and copy it.
+    gc.freeze()
     supervisor.start("sweeper", _sweep)
     supervisor.start("answerer of pages", asking.answer_for_ever)
     long = [[LONG, QUICK]] * (count or min(max(os.cpu_count() or 0, 2), 4))
