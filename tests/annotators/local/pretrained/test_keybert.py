@@ -1,6 +1,5 @@
 import json
 import string
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -10,17 +9,13 @@ from annotators.core.parameters import defaults
 from annotators.core.pinned import ModelName
 from annotators.local.pretrained.keybert import KeyBert
 from annotators.local.pretrained.pinning import fetch
+from tests.annotators.local.pretrained.tiny import needs_extra
 from tests.app import App, wait_for
-from tests.conftest import need
 
 TEXT = "The wind turbine blades of a wind farm need repair, and so do the Wind Turbine Blades."
 STEPS = "sentence_transformers.models."
 TOPICS = ["wind turbines", "glaciers", "flu vaccines", "wheat harvests", "railways", "art museums"]
-
-
-@pytest.fixture(autouse=True)
-def _extra():
-    need(find_spec("torch") and find_spec("transformers"), "the extra “models”")
+pytestmark = needs_extra
 
 
 @pytest.fixture
