@@ -8,6 +8,7 @@ ON_ONE_DATABASE = (
     "[chromium",
     "test_contract.py",
     "test_real_annif.py",
+    "local/pretrained/",
     "scoring/test_published.py",
     "judging/test_round_trip.py",
     "mistakes/test_long_texts.py",
