@@ -8,6 +8,7 @@ from msgspec import json
 
 from annotators.calling.store import storing_in
 from annotators.core.annotation import BATCH_TEXTS, SCORE, in_batches, text_digest
+from annotators.core.english import counted
 from annotators.core.errors import DeadEnd, UserError
 from tuning.actions import applying, library
 from tuning.actions.collections.naming import with_names
@@ -67,7 +68,7 @@ def _store(claim: Claim, collection: Collection, texts: Iterable[Text]) -> dict[
         unread += sum(bool(one.problem) for one in batch)
         with claim.writing(), connection.cursor() as cursor:
             cursor.executemany(_INSERT, rows)
-        claim.report(f"Reading: {size:,} texts so far", 0)
+        claim.report(f"Reading: {counted(size, 'text')} so far", 0)
     return {"size": size, "characters": characters, "unread": unread}
 
 
