@@ -13,11 +13,11 @@ from django.db.models import CASCADE, ForeignKey, Model
 
 from annotators.models import Endpoint, ReplySet, StoredReply
 from pta_site.accounts.access import refuse_last_admin, taking_turns
+from pta_site.accounts.zipping import zipped
 from pta_site.models import Link
 from tuning.actions import vocabularies
 from tuning.actions.deleting import forget_replies_to, needed_outside, replies_to
 from tuning.actions.library import exported
-from tuning.collection.zipping import zipped
 from tuning.models.collection import CollectionPart
 from tuning.models.corpus import Corpus, CorpusText
 from tuning.models.job import Checkpoint, Job
@@ -70,7 +70,7 @@ def path_to_owner(model: type[Model]) -> str | None:
 
 def export_data(user: User) -> Iterator[bytes]:
     """A zip file, piece by piece as it is written."""
-    return zipped(_files(user), large_members=True)
+    return zipped(_files(user))
 
 
 def delete_account(user: User) -> None:

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from annotators.core.errors import UserError
-from tuning.collection import large_workbooks
 from tuning.collection.texts import Choices, Sheet, Source, Text
 from tuning.gold.batch import quoted, refusal
 from tuning.gold.columns import guess_roles
@@ -32,7 +31,7 @@ def sources(file: File, choices: Choices, notes: list[str]) -> list[Source]:
     """The sheet with the most text, and those with the same columns."""
     tables = [
         _table(name, title, top, choices.header_row)
-        for name, title, rows in _sheets(file)
+        for name, title, rows in sheets.sheets(file)
         if (top := list(islice(rows, sheets.TOP)))
     ]
     if choices.sheet and file.workbook:
@@ -88,10 +87,6 @@ def id_column(sheet: Sheet) -> int | None:
     return next((at for at, role in roles if role == "id" and at != sheet.text_column), None)
 
 
-def _sheets(file: File) -> Iterator[tuple[str, str, Iterator[Row]]]:
-    return large_workbooks.sheets(file) if large_workbooks.takes(file) else sheets.sheets(file)
-
-
 def _table(name: str, title: str, top: list[Row], header_row: str) -> _Table:
     rows = [cells for _, cells in top]
     if header_row == NO_HEADER:
@@ -134,7 +129,7 @@ def _names_columns(first: list[str], rest: list[list[str]]) -> bool:
 
 
 def _texts(file: File, table: _Table, sheet: Sheet) -> Iterator[Text]:
-    rows = next(rows for name, _, rows in _sheets(file) if name == table.name)
+    rows = next(rows for name, _, rows in sheets.sheets(file) if name == table.name)
     width, named_by = len(sheet.columns), id_column(sheet)
     for place, cells in islice(rows, table.start + bool(table.header), None):
         if any(map(str.strip, cells[width:])):

@@ -26,7 +26,6 @@ class Writer(NamedTuple):
     lines: Lines | None = None
 
     def pieces(self, frame: Frame, texts: Iterable[Annotated]) -> Iterator[bytes]:
-        """The file as it is written, so that a download starts at once however large it is."""
         if not self.lines:
             yield from workbook.pieces(frame, texts)
             return

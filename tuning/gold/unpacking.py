@@ -10,7 +10,6 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,7 +17,7 @@ from annotators.core.errors import UserError
 from tuning.gold import limits
 from tuning.gold.files import File
 
-# A larger text file or workbook is left on disk.
+# A larger text file is left on disk.
 IN_MEMORY = 8 * limits.MB
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -96,10 +95,6 @@ class _Unpacker:
                 start = stream.read(tarfile.BLOCKSIZE)
             if not (start.startswith(_WORKBOOK_STARTS) or _opener(start) or _is_tar(start)):
                 return [File(name, path)]
-            with suppress(*_DAMAGED), zipfile.ZipFile(path) as archive:
-                if start.startswith(b"PK") and _WORKBOOK_PARTS.intersection(archive.namelist()):
-                    self._entries(archive)
-                    return [File(name, path, workbook=True)]
         return self.open(name, path.read_bytes())
 
     def open(self, name: str, data: bytes, depth: int = 0) -> list[File]:
@@ -129,7 +124,8 @@ class _Unpacker:
     def _members(self, name: str, data: bytes) -> Iterator[tuple[str, bytes]] | None:
         if data.startswith((b"PK\3\4", b"PK\5\6")):
             archive = zipfile.ZipFile(io.BytesIO(data))
-            entries = self._entries(archive)
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            self._charge(sum(entry.file_size for entry in entries), len(entries))
             if _WORKBOOK_PARTS.intersection(archive.namelist()):
                 return None
             return ((f"{name}/{e.filename}", archive.open(e).read(e.file_size)) for e in entries)
@@ -137,12 +133,6 @@ class _Unpacker:
             return self._untar(name, io.BytesIO(data)) if _is_tar(data) else None
         is_tar = _is_tar(opener(io.BytesIO(data)).read(tarfile.BLOCKSIZE))
         return (self._untar if is_tar else self._decompress)(name, opener(io.BytesIO(data)))
-
-    def _entries(self, archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-        """Its files, which now count towards the limits."""
-        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-        self._charge(sum(entry.file_size for entry in entries), len(entries))
-        return entries
 
     def _untar(self, name: str, stream: Any) -> Iterator[tuple[str, bytes]]:
         with tarfile.TarFile(fileobj=_InPieces(stream)) as archive:

@@ -6,7 +6,7 @@ import pytest
 
 import pta
 from tests.tuning.collection.files import sheets_of
-from tuning.collection import xlsx
+from tuning.collection import workbook
 from tuning.collection.rows import Frame, Gives
 from tuning.collection.texts import Annotated, Sheet, Text
 from tuning.collection.write import WRITERS
@@ -44,34 +44,18 @@ def test_the_workbook_is_her_sheet_with_added_columns_and_its_cells_stay_text():
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
 
 
-def test_any_character_comes_back_from_the_workbook():
-    text = " a\0b\x0b <&> _x0041_ \r\n\uffff "
-
-    sheets = sheets_of(written("xlsx", [Annotated(Text(text, "line 2", cells=["", "", ""]))]))
-
-    assert sheets["Texts"][1][1] == sheets["Annotations"][1][1] == text
-
-
-@pytest.mark.parametrize("to", WRITERS)
-def test_a_download_starts_before_all_texts_are_read(to):
-    texts = iter(TEXTS * 1_000)
-
-    assert next(WRITERS[to].pieces(FRAME, texts))
-    assert len(list(texts)) > 2_000
-
-
 def test_a_csv_cell_is_no_formula():
     assert list(csv.reader(io.StringIO(written("csv").decode())))[1][2] == "'=1+1"
 
 
 def test_what_excel_cannot_hold_is_said_or_moved_on(monkeypatch):
-    monkeypatch.setattr(xlsx, "MOST_ROWS", 3)
+    monkeypatch.setattr(workbook, "MOST_ROWS", 3)
     long = Annotated(Text("😀" * 20_000, "line 5", cells=["", "", ""]))
 
     sheets = sheets_of(written("xlsx", [*TEXTS, long]))
 
     assert [len(sheets[name]) for name in ("Texts", "Texts 2")] == [3, 3]
-    assert sheets["Texts 2"][2][1].endswith(f"😀{xlsx.CUT}")
+    assert sheets["Texts 2"][2][1].endswith(f"😀{workbook.CUT}")
 
 
 @pytest.mark.parametrize("to", ["jsonl", "nif", "label-studio"])

@@ -25,7 +25,7 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,9})(\d{1,15})"[^>/]*>')
 def workbook_sheets(file: File) -> Iterator[tuple[str, str, Iterator[Row]]]:
     from python_calamine import CalamineWorkbook
 
-    with opening(file):
+    with _opening(file):
         _check_extent(file)
         book = CalamineWorkbook.from_filelike(file.open())
     for name in book.sheet_names:
@@ -34,7 +34,7 @@ def workbook_sheets(file: File) -> Iterator[tuple[str, str, Iterator[Row]]]:
 
 
 def _rows(file: File, book: "CalamineWorkbook", name: str, title: str) -> Iterator[Row]:
-    with opening(file):
+    with _opening(file):
         parts = hyperlinks.parts_of(file)
         is_xlsx = "xl/workbook.xml" in parts
         sheet = book.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=is_xlsx)
@@ -46,7 +46,7 @@ def _rows(file: File, book: "CalamineWorkbook", name: str, title: str) -> Iterat
         # Rows come from the first on, but columns only from the first filled one.
         margin = [""] * sheet.start[1]
         for number, row in enumerate(sheet.iter_rows(), 1):
-            cells = margin + list(map(as_text, row))
+            cells = margin + list(map(_text, row))
             if addresses:
                 behind = (addresses.get((number - 1, column)) for column in range(len(cells)))
                 cells = list(map(hyperlinks.linked, cells, behind))
@@ -55,7 +55,7 @@ def _rows(file: File, book: "CalamineWorkbook", name: str, title: str) -> Iterat
 
 
 @contextmanager
-def opening(file: File) -> Iterator[None]:
+def _opening(file: File) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
@@ -71,7 +71,7 @@ def opening(file: File) -> Iterator[None]:
         ) from error
 
 
-def as_text(cell: object) -> str:
+def _text(cell: object) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
@@ -81,12 +81,16 @@ def _check_extent(file: File) -> None:
         return
     archive = zipfile.ZipFile(file.open())
     for name in parts:
-        if name.startswith("xl/worksheets/"):
-            checked_width(file, archive.open(name))
+        if name.startswith("xl/worksheets/") and _extent(archive.open(name)) > limits.MAX_CELLS:
+            raise refusal(
+                file.name,
+                f"a sheet spans more than {limits.MAX_CELLS:,} cells, which is PTA's limit",
+                "Delete stray cells far from the table, or save it as CSV.",
+            )
 
 
-def checked_width(file: File, sheet: IO[bytes]) -> int:
-    """The number of its last filled column. A sheet that spans too many cells is refused."""
+def _extent(sheet: IO[bytes]) -> int:
+    """How many cells lie between A1 and the last filled row and column."""
     columns: set[bytes] = set()
     height, overlap = 0, b""
     while piece := sheet.read(limits.MB):
@@ -95,11 +99,4 @@ def checked_width(file: File, sheet: IO[bytes]) -> int:
         height = max([height, *(int(row) for _, row in cells)])
         overlap = piece[-1_000:]
     last = max(columns, key=lambda letters: (len(letters), letters), default=b"")
-    width = hyperlinks.column_number(last)
-    if height * width > limits.MAX_CELLS:
-        raise refusal(
-            file.name,
-            f"a sheet spans more than {limits.MAX_CELLS:,} cells, which is PTA's limit",
-            "Delete stray cells far from the table, or save it as CSV.",
-        )
-    return width
+    return height * hyperlinks.column_number(last)

@@ -9,12 +9,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 Member = tuple[str, Iterable[bytes]]
 
 
-def zipped(members: Iterable[Member], large_members: bool = False) -> Iterator[bytes]:
-    """`large_members` allows more than 2 GB each, in a form that not every program opens."""
+def zipped(members: Iterable[Member]) -> Iterator[bytes]:
     outbox = _Outbox()
     with ZipFile(outbox, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, pieces in members:
-            with archive.open(name, "w", force_zip64=large_members) as member:
+            with archive.open(name, "w", force_zip64=True) as member:
                 for piece in pieces:
                     member.write(piece)
                     yield from outbox.emptied()
