@@ -11,7 +11,7 @@ from annotators.core.annotator import Annotator, Spent
 from annotators.core.errors import UserError
 from annotators.core.version import __version__
 from annotators.local.learning_annotator import LearningAnnotator
-from annotators.services.chat.service import needs_brief
+from annotators.services.chat.kind import needs_brief
 from pta_site.scripting.annotators import Given, annotator_for, combining, suiting
 from pta_site.scripting.installation import online
 from pta_site.scripting.reading import FileName, as_gold

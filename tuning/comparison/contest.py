@@ -16,7 +16,7 @@ from annotators.knowledge.entities import Resolve, renamed, resolve_nothing
 from annotators.knowledge.naming import Side, common_naming
 from annotators.knowledge.type_keys import type_key
 from annotators.knowledge.type_mapping import corrected, retyped
-from annotators.services.chat.service import needs_brief
+from annotators.services.chat.kind import needs_brief
 from tuning.comparison.analysis import analyse
 from tuning.comparison.findings import GoldFindings, Showing, StepName
 from tuning.comparison.plan import ComparisonPlan, Entrant, Meeting

@@ -10,9 +10,9 @@ from annotators.core.annotator import Annotator
 from annotators.knowledge.entities import NIL, entity_name
 from annotators.services.chat.brief import Brief, Example, Finds, Naming
 from annotators.services.chat.examples import copy_digest
+from annotators.services.chat.kind import needs_brief
 from annotators.services.chat.language_model import LanguageModel
 from annotators.services.chat.prompt import Field, answer_with
-from annotators.services.chat.service import needs_brief
 from tuning.gold.dataset import Dataset
 from tuning.gold.document import Document, Label
 from tuning.scoring.modes import LINKING, Matching

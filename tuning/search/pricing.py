@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from annotators.core.annotation import Receipted
 from annotators.core.parameters import Settings
 from annotators.core.spending import Amount
+from annotators.services.chat.kind import service_of
 from annotators.services.chat.language_model import FIXED, LanguageModel
-from annotators.services.chat.service import service_of
 from tuning.search.fitness import Fitness, tally
 from tuning.search.goal import MACRO, MICRO
 from tuning.search.paired import FEWEST_GROUPS, significant

@@ -10,8 +10,8 @@ from annotators.core.annotation import Receipt, Receipted, Rejection
 from annotators.core.errors import DeadEnd
 from annotators.core.parameters import Parameter, Settings, Value, defaults
 from annotators.core.spending import Amount
+from annotators.services.chat.kind import service_of
 from annotators.services.chat.language_model import SIMILAR, LanguageModel
-from annotators.services.chat.service import service_of
 
 PROBED = ("model", "instruction", "examples")
 MOST_TEXTS = 4

@@ -12,8 +12,8 @@ from annotators.core.annotator import Annotator
 from annotators.core.english import counted
 from annotators.core.errors import DeadEnd
 from annotators.core.spending import Amount, Purse, current_purse
+from annotators.services.chat.kind import needs_brief
 from annotators.services.chat.language_model import LanguageModel
-from annotators.services.chat.service import needs_brief
 from tuning.gold.dataset import Dataset
 from tuning.scoring.groups import traces
 from tuning.search.briefing import MOST_EXAMPLES, brief_from, example_places, with_example_texts

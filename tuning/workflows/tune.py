@@ -12,7 +12,7 @@ from annotators.core.directory import Online
 from annotators.knowledge.type_mapping import TypeMapping
 from annotators.local.learned_annotator import LearnedAnnotator
 from annotators.local.learning_annotator import LearningAnnotator
-from annotators.services.chat.service import needs_brief
+from annotators.services.chat.kind import needs_brief
 from tuning.gold.dataset import Dataset
 from tuning.scoring.modes import Matching
 from tuning.search.answers import held_out_answers

@@ -17,9 +17,9 @@ from annotators.core.parameters import Parameter, Rule, Settings, top_n
 from annotators.knowledge.entities import NIL, entity_key, is_identifier, title_key
 from annotators.services.chat.brief import Brief, Example
 from annotators.services.chat.examples import Examples
+from annotators.services.chat.kind import NAME, needs_brief
 from annotators.services.chat.names import Names
 from annotators.services.chat.placing import SURE, UNSURE
-from annotators.services.chat.service import NAME, needs_brief
 
 COUNTS = (0, 2, 4, 8)
 NO_INSTRUCTION = "none"

@@ -16,12 +16,12 @@ from annotators.core.annotation import (
     Reply,
     text_digest,
 )
-from annotators.core.annotator import Annotator, Wrapper
 from annotators.core.faults import Fault
 from annotators.core.parameters import Parameter, Settings
 from annotators.core.spending import Amount
 from annotators.network.http import Request, Response
 from annotators.services.chat.brief import Brief
+from annotators.services.chat.kind import NAME
 from annotators.services.chat.offer import Model, offer_of
 from annotators.services.chat.prompt import LIST, Prompt
 from annotators.services.chat.reading import annotations_in
@@ -29,7 +29,6 @@ from annotators.services.quotas import limit_fault
 from annotators.services.service import Limit, Service
 from annotators.services.shape import pick
 
-NAME = "chat"
 PATH = "/chat/completions"
 # Without a gold standard, it looks for names.
 USUAL_PROMPT = Brief("spans").prompt()
@@ -192,18 +191,6 @@ class ChatService(Service):
             return self._most_tokens(call)
         # Some count a model's hidden reasoning only in the total.
         return read, max(written, total - read)
-
-
-def service_of(annotator: Annotator) -> ChatService:
-    while isinstance(annotator, Wrapper):
-        annotator = annotator.inner
-    assert isinstance(annotator, ChatService)
-    return annotator
-
-
-def needs_brief(annotator: Annotator) -> bool:
-    """Whether it is a language model that has not been told of a gold standard."""
-    return annotator.name == NAME and annotator.imitates
 
 
 def _prompt(call: Call) -> Prompt:
