@@ -9,7 +9,7 @@ from django.test import Client
 from pta_site.accounts.own_data import path_to_owner
 from pta_site.accounts.tokens import make_token
 
-JSON_ENDINGS = ("/api/runs", "/api/attachments", "/annotate")
+JSON_ENDINGS = ("/api/runs", "/api/attachments", "/annotate", "/cap")
 
 
 class Visitor:
