@@ -3,7 +3,7 @@
 import click
 
 from pta_site.cli.terminal import print_table
-from tuning.reports.learning import more_labels, source_table
+from tuning.reports.learning import more_labels, source_tables
 from tuning.reports.prices import price_chart, price_sentences
 from tuning.search.learned import Learning
 from tuning.search.result import Result
@@ -18,9 +18,9 @@ def print_prices(result: Result) -> None:
 
 def print_learning(learning: Learning | None) -> None:
     if learning and learning.combination:
-        click.echo()
-        table = source_table(learning.combination)
-        print_table(table.header, table.shown)
+        for table in source_tables(learning.combination):
+            click.echo()
+            print_table(table.header, table.shown)
     if learning and (advice := more_labels(learning)):
         click.echo()
         rows = [[f"{one.texts:,}", one.f1, one.micro_f1] for one in learning.curve]

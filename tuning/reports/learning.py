@@ -2,6 +2,7 @@
 
 from annotators.core.english import counted
 from tuning.reports.table import Cell, Shown, Table
+from tuning.reports.type_mapping import LEFT_OUT
 from tuning.search.learned import Combination, CurvePoint, Learning, Single, Source
 from tuning.search.result import Result
 
@@ -95,7 +96,26 @@ def more_labels(learning: Learning) -> str:
     return f"{change}, so labelling more texts is likely to help."
 
 
-def source_table(found: Combination) -> Table:
+def source_tables(found: Combination) -> list[Table]:
+    return [table for table in (_what_each_adds(found), _types(found)) if table.rows]
+
+
+def _types(found: Combination) -> Table:
+    hint = (
+        "PTA matched them on the tuning texts, unless you had chosen them yourself. The learner "
+        "reads each annotator's answers with these types, and may still choose another type."
+    )
+    rows: list[list[Cell]] = [
+        [one.name, name, to or LEFT_OUT]
+        for one in found.sources
+        if one.used and any(to != name for name, to in one.type_mapping.items())
+        for name, to in one.type_mapping.items()
+    ]
+    header = ["Annotator", "Its type", "Becomes"]
+    return Table("source_types", "Their types, and yours", hint, header, rows, "")
+
+
+def _what_each_adds(found: Combination) -> Table:
     hint = (
         "F1 and micro F1 come from the same test texts. F1 is an average over the texts, and "
         "micro F1 counts all their annotations together. For each single annotator, only the "

@@ -10,6 +10,7 @@ from annotators.core.annotation import Call, Rejection, Reply, in_batches
 from annotators.core.annotator import Annotator
 from annotators.core.errors import DeadEnd
 from annotators.core.parameters import Settings, defaults, request_values
+from annotators.local.learned_annotator import LearnedAnnotator
 from annotators.local.learning_annotator import Remembered
 from tuning.gold.document import Document
 from tuning.scoring.counts import Counts
@@ -83,12 +84,15 @@ def combination(
     sources: Mapping[str, Annotator],
     replies: Mapping[str, Sequence[Reply]],
     gains: Mapping[str, float],
-    passed_on: str | None,
+    fitted: Annotator,
     judge: Fitness,
     working: Callable[[], None],
 ) -> Combination:
     """Each fold chooses its best single source, and that one's filters, on its tuning texts."""
     plan = tuner.plan
+    passed_on, types = None, {}
+    if isinstance(fitted, LearnedAnnotator):
+        passed_on, types = fitted.model.only_source, fitted.conventions.source_types
     alone = {
         name: _tuned_alone(tuner, one, replies[name], working) for name, one in sources.items()
     }
@@ -116,6 +120,7 @@ def combination(
                 | one.pool.space.settings(one.saved.choices[0].recommended),
                 adds=gains.get(name, 0),
                 used=passed_on in (None, name),
+                type_mapping=types.get(name, {}),
             )
             for name, one in alone.items()
         ],

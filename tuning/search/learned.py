@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from annotators.core.parameters import Settings
+from annotators.knowledge.type_mapping import TypeMapping
 
 
 class CurvePoint(Struct, frozen=True):
@@ -25,6 +26,8 @@ class Source(Struct, frozen=True):
     adds: float
     # Whether the recommended annotator asks it.
     used: bool
+    # What its types become before the recommended annotator reads its replies.
+    type_mapping: TypeMapping = {}
 
 
 class Single(Struct, frozen=True):

@@ -11,7 +11,7 @@ from annotators.core.errors import DeadEnd
 from annotators.core.spool import spooled
 from annotators.knowledge.entities import NIL, entity_key
 from annotators.local.course import Course
-from annotators.local.learned_annotator import Conventions, LearnedAnnotator
+from annotators.local.learned_annotator import Conventions
 from annotators.local.learning_annotator import LearnerCourse, LearningAnnotator
 from tuning.gold.dataset import Dataset
 from tuning.gold.document import Document
@@ -169,9 +169,8 @@ class Teaching:
             return None
         self._report("Measuring what each annotator adds", (TESTED + MEASURED) / 2)
         gains = self._course.gains(tuner.plan.tuning, lambda done: self._report())
-        passed_on = fitted.model.only_source if isinstance(fitted, LearnedAnnotator) else None
         return combination(
-            tuner, sources, self._asked.replies, gains, passed_on, self._judge, self._report
+            tuner, sources, self._asked.replies, gains, fitted, self._judge, self._report
         )
 
     def _notes(self) -> Iterator[str]:

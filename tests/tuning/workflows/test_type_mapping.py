@@ -110,6 +110,7 @@ def test_the_learner_maps_its_sources_types(gold, tmp_path):
 
     loaded = pta.load(tmp_path / "learner.pta", typed.tagger())
     assert loaded.annotator.conventions.source_types == {"tag": MAPPING | {"PER": None}}
+    assert result.learning.combination.sources[0].type_mapping == MAPPING | {"PER": None}
     assert sorted(types_of(loaded)) == ["company", "person", "town"]
 
 

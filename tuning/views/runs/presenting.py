@@ -134,7 +134,7 @@ class Finished:
         if (mapping := type_mapping.table(result.type_choices, len(result.folds) > 1)).rows:
             tables.append(mapping)
         if result.learning and result.learning.combination:
-            tables.append(learning.source_table(result.learning.combination))
+            tables += learning.source_tables(result.learning.combination)
         return {table.key: table for table in tables}
 
     @property

@@ -3,8 +3,10 @@ from zipfile import ZipFile
 
 import pytest
 from django.urls import reverse
+from django.utils.html import strip_tags
 from msgspec import json
 
+from annotators.models import Endpoint
 from tests.services.loopback import KEY, endpoint_for, serve
 from tests.tuning.workflows import typed
 from tests.tuning.workflows.typed import MAPPING
@@ -74,6 +76,19 @@ def test_the_mapping_is_shown_corrected_and_kept_by_the_next_run(tuned, as_owner
     assert tuned().result.types["band"].tp == 5
     newest = Recommendation.objects.get(current=True)
     assert (newest.type_mapping, newest.types_tested) == (corrected, True)
+
+
+def test_the_learners_result_shows_what_its_sources_types_become(owner, as_owner, server, work):
+    gold, learner = (
+        save_corpus(owner, typed.gold(20), name="Letters"),
+        Endpoint.objects.get(name="learner"),
+    )
+    run = launch(owner, gold, "", [learner], QUICK, combined=[endpoint_for(server)])
+    work()
+    page = as_owner.get(run.get_absolute_url()).text
+    shown = strip_tags(page.partition("Their types, and yours")[2].partition("</table>")[0])
+    for name, to in MAPPING.items():
+        assert name + (to or "(left out)").replace(" ", "") in "".join(shown.split())
 
 
 def test_trying_a_recommendation_shows_the_users_types(tuned, as_owner):
