@@ -42,7 +42,9 @@ def download(source: str, commit: str, files: Mapping[str, int], report: Report)
     missing = {name: size for name, size in files.items() if not (folder / name).is_file()}
     total, done = sum(missing.values()), 0
     if total > shutil.disk_usage(folder).free:
-        raise UserError(f"{source} needs {total / 2**20:,.0f} MB, which the disk does not have free.")
+        raise UserError(
+            f"{source} needs {total / 2**20:,.0f} MB, which the disk does not have free."
+        )
     for name, size in missing.items():
         for arrived in _arriving(source, commit, name):
             phase = f"Downloading {source} ({total / 2**20:,.0f} MB)"
