@@ -65,8 +65,9 @@ class Allowance:
         turnstile.supply(connections, tickets)
         if left == 0 and waiting and not (in_hand or busy):
             raise Paused(
-                f"{endpoint} has used today's quota of {counted(endpoint.daily_quota, 'call')}. "
-                "It can be used again after midnight UTC, or sooner if an admin raises the quota.",
+                f"{endpoint} has used today's quota of "
+                f"{counted(endpoint.daily_quota or 0, 'call')}. It can be used again after "
+                "midnight UTC, or sooner if an admin raises the quota.",
                 tomorrow(),
             )
 
