@@ -8,6 +8,7 @@ from threading import Lock
 
 from msgspec import Struct
 
+from annotators.core.english import counted
 from annotators.core.errors import Paused, UserError
 
 MOST_COST, MOST_TOKENS = 10**6, 10**12
@@ -26,7 +27,7 @@ class Amount(Struct, frozen=True):
         return Amount(self.cost - other.cost, self.tokens - other.tokens)
 
     def __str__(self) -> str:
-        tokens = f"{self.tokens:,} tokens"
+        tokens = counted(self.tokens, "token")
         return f"{tokens} ({dollars(self.cost)})" if self.cost > 1e-9 else tokens
 
 
@@ -38,7 +39,7 @@ class Cap(Struct, frozen=True):
 
     def __str__(self) -> str:
         cost = "" if self.cost is None else dollars(self.cost)
-        tokens = "" if self.tokens is None else f"{self.tokens:,} tokens"
+        tokens = "" if self.tokens is None else counted(self.tokens, "token")
         return " or ".join(filter(None, [cost, tokens])) or "no limit"
 
     def covers(self, amount: Amount) -> bool:

@@ -69,7 +69,7 @@ def price_chart(result: Result) -> Chart | None:
     )
 
 
-_CHEAPEST, _BEST, _CLOSE, _WORSE = "Cheapest of the good", "Best", "May be as good", "Worse"
+_CHEAPEST, _BEST, _CLOSE, _WORSE = "Cheapest that may be as good", "Best", "May be as good", "Worse"
 _MARKERS = (
     (_CHEAPEST, PALETTE[2], "star"),
     (_BEST, PALETTE[1], "diamond"),
@@ -91,7 +91,7 @@ def _cheapest(prices: Prices, measure: str) -> list[str]:
         return ["Too few texts were scored to tell whether cheaper settings are as good."]
     best, cheapest = prices.settings[prices.best], prices.settings[prices.cheapest]
     sentences = [
-        f"The cheapest settings that cannot be told from the best are: {_described(cheapest)}.",
+        f"The cheapest settings that may be as good as the best are: {_described(cheapest)}.",
         f"On {counted(prices.texts, 'test text')} they score {measure} {cheapest.score:.3f}, and "
         f"a thousand texts cost {_price(prices, cheapest)}.",
     ]

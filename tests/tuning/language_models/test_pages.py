@@ -75,7 +75,7 @@ def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
 ):
     page = as_owner.get(run.get_absolute_url()).text
     assert "against the cost of a thousand texts" in page
-    assert "cannot be told from the best are: small with 2" in page
+    assert "may be as good as the best are: small with 2" in page
     entry = Recommendation.objects.get(current=True)
     assert (entry.gain.recommended, entry.gain.verdict) == (1, "better")
 
