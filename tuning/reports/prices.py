@@ -7,6 +7,8 @@ from tuning.search.goal import MACRO
 from tuning.search.priced import PricedSettings, Prices
 from tuning.search.result import Result
 
+WIDE_GAP = 0.05
+
 
 def price_sentences(result: Result) -> list[str]:
     prices = result.prices
@@ -97,9 +99,11 @@ def _cheapest(prices: Prices, measure: str) -> list[str]:
     ]
     if cheapest is best:
         return [*sentences, "No other settings scored higher."]
+    doubt = "That is a wide gap, but these texts are too few to show that it is not chance."
     return [
         *sentences,
         f"The best ({_described(best)}) score {best.score:.3f} and cost {_price(prices, best)}.",
+        *[doubt] * (best.score - cheapest.score > WIDE_GAP),
     ]
 
 

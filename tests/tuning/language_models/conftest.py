@@ -54,7 +54,7 @@ def gold(owner):
 @pytest.fixture
 def run(owner, gold, model, work):
     launched = launch(
-        owner, gold, "", [model], Options(variants=("direct",), budget=250), cap=USUAL_CAP
+        owner, gold, "", [model], Options(variants=("direct",), budget=130), cap=USUAL_CAP
     )
     work()
     return launched

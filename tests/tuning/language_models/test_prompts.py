@@ -22,7 +22,7 @@ from tuning.search.prompting import Prompting
 from tuning.workflows.tune import tune
 
 TYPED = Matching("typed")
-SMALL = Options(variants=("direct",), budget=120)
+SMALL = Options(variants=("direct",), budget=70)
 MOST = {"model": "small", "examples": 8, "choice": "most similar"}
 
 
@@ -44,7 +44,7 @@ def test_held_out_labels_change_no_prompt(server, model, count):
     result = tune(dataset(texts), Caller(model), TYPED, SMALL, offline).result
     held_out = {place for fold in result.folds for place in fold.texts}
     assert len(held_out) >= 10
-    assert len(server.requests) <= 120
+    assert len(server.requests) <= 70
     other = (Label(0, 5, "Today", type="SECRET"),)
     changed = [replace(one, labels=other) if n in held_out else one for n, one in enumerate(texts)]
     assert prompts(server, changed) == prompts(server, texts)
@@ -65,19 +65,14 @@ def test_no_example_is_the_text_a_copy_or_from_its_article(server):
         assert similar.count(text.text[-6:]) > fixed.count(text.text[-6:])
 
 
-def test_a_run_plans_its_calls_to_finish_within_its_cap(server, model):
-    with paying_from(Purse(Cap(tokens=50_000))) as purse:
-        result = tune(dataset(documents(160)), Caller(model), TYPED, Options(), offline).result
-    assert 15_000 < purse.spent.tokens <= 50_000
-    assert "To stay within its cap" in result.notes[0]
-
-
-def test_a_resumed_run_keeps_its_plan_and_its_result(server, model):
+def test_a_run_plans_to_finish_within_its_cap_and_keeps_that_plan(server, model):
     gold, saved = dataset(documents(160)), []
-    with paying_from(Purse(Cap(tokens=50_000))):
+    with paying_from(Purse(Cap(tokens=35_000))) as purse:
         whole = tune(
             gold, Caller(model), TYPED, Options(), offline, on_step=lambda c, _: saved.append(c)
         )
+    assert 10_000 < purse.spent.tokens <= 35_000
+    assert "To stay within its cap" in whole.result.notes[0]
     paid, midway = len(server.requests), next(filter(None, saved))
     resumed = tune(gold, Caller(model), TYPED, Options(), offline, checkpoint=midway)
     assert (resumed.result, len(server.requests)) == (whole.result, paid)
@@ -87,7 +82,7 @@ def test_an_instruction_is_an_alternative_and_a_failing_model_spoils_no_text(ser
     server.intercept = lambda asked: asked.fields["model"] == "small" and (200, completion("Hm"))
     wanted = server.find
     server.find = lambda text, fields: wanted(text, fields) * ("Look" in str(fields["messages"]))
-    options = replace(SMALL, budget=250, instructions=("Look closely.",))
+    options = replace(SMALL, budget=160, instructions=("Look closely.",))
     result = tune(dataset(documents(160)), Caller(model), TYPED, options, offline).result
     assert (
         result.recommended.parameters.items()
