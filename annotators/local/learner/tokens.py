@@ -15,7 +15,9 @@ from annotators.local.learner.hashes import BASE, mixed
 from annotators.local.learner.language import Language
 from annotators.local.learner.words import Words
 
-_TOKEN = re.compile(rf"({WORD.pattern}|\S)")
+# Where print has divided a word at the end of a line. Scanned texts mark that with "¬".
+_DIVISION = re.compile(r"(?<=[^\W\d])(?:[¬\xad]\s*|-\r?\n)(?=[^\W\dA-Z])")
+_TOKEN = re.compile(rf"((?:{WORD.pattern})(?:{_DIVISION.pattern}(?:{WORD.pattern}))*|\S)")
 # Texts hold no more characters than this many bits can count.
 _OFFSET_BITS = 32
 
@@ -46,7 +48,7 @@ class Tokens:
             word.append(np.array([rows[one] for pieces in split for one in pieces[1::2]], np.int32))
             sizes += counts.tolist()
         bounds = running(np.array(sizes, np.int64))
-        words = Words(list(rows), language)
+        words = Words([undivided(one) for one in rows], language)
         return cls(texts, words, bounds, np.concatenate(word), np.concatenate(offsets))
 
     def take(self, texts: Array) -> "Tokens":
@@ -141,6 +143,10 @@ class Tokens:
     @cached_property
     def _spellings(self) -> Array:
         return running(self.words.exact[self.word])
+
+
+def undivided(words: str) -> str:
+    return words if words.isalnum() else _DIVISION.sub("", words)
 
 
 def polynomial(hashes: Array, counted: Array) -> tuple[Array, Array]:
