@@ -22,11 +22,14 @@ class Language(Struct, frozen=True):
     stemmer: str | None
     # Whether a dictionary is asked first. It knows the words whose stems change.
     lemmas: bool
+    # Whether there is a dictionary at all. Names are often not in it.
+    dictionary: bool = False
 
     @classmethod
     def of(cls, code: str, lemmas: bool) -> "Language":
         stemmer = stemmer_of(code)
-        return cls(code, stemmer, lemmas and stemmer != "porter" and code in SUPPORTED_LANGUAGES)
+        dictionary = code in SUPPORTED_LANGUAGES
+        return cls(code, stemmer, lemmas and stemmer != "porter" and dictionary, dictionary)
 
     def stems(self, spellings: Sequence[str], folded: list[str]) -> list[str]:
         found = stems(folded, self.stemmer)
@@ -34,6 +37,19 @@ class Language(Struct, frozen=True):
             return found
         words = spellings if self.code in _CAPITAL_NOUNS else folded
         return [_lemma(one, self.code) or stem for one, stem in zip(words, found, strict=True)]
+
+    def entries(self, spellings: Sequence[str]) -> list[str]:
+        """For each word: whether the dictionary has it, also in small letters, and its ending."""
+        return [_entry(one, self.code) if self.dictionary else "" for one in spellings]
+
+
+@lru_cache(maxsize=1 << 17)
+def _entry(word: str, code: str) -> str:
+    if not (lemma := _lemma(word, code)):
+        return ""
+    small = word.lower()
+    common = small == word or _DICTIONARIES.get_dictionary(code).get(small) is not None
+    return "ab"[common] + (small.removeprefix(lemma) if small.startswith(lemma) else "?")
 
 
 @lru_cache(maxsize=1 << 17)

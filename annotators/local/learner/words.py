@@ -22,7 +22,7 @@ class Words:
     """Arrays with one entry for each spelling. A punctuation mark is a word too."""
 
     def __init__(self, spellings: Sequence[str], language: Language) -> None:
-        self.spellings = spellings
+        self.spellings, self._language = spellings, language
         self.folded = [
             unicodedata.normalize("NFKC", with_own_i(one, language.code)).lower()
             for one in spellings
@@ -54,6 +54,12 @@ class Words:
         return hashed(
             "".join(kind for kind, _ in groupby(map(_kind, one))) for one in self.spellings
         )
+
+    @cached_property
+    def in_dictionary(self) -> tuple[Array, Array]:
+        """Hashes of how the dictionary has each word: without its ending, and with it."""
+        entries = self._language.entries(self.spellings)
+        return hashed(one[:1] + "+" * (len(one) > 1) for one in entries), hashed(entries)
 
     def letters(self, start: int, count: int) -> Array:
         """A hash of some letters of each word. A negative `start` counts from the end."""

@@ -4,18 +4,18 @@ import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 
-from annotators.local.learner.arrays import Array, Numbers, changes, highest, ranges, ranks, running
+from annotators.local.learner.arrays import Array, Numbers, changes, distinct, highest, ranges, ranks, running
 from annotators.local.learner.batch import Batch
 from annotators.local.learner.candidates import Candidates
-from annotators.local.learner.hashes import Index, hashed, mixed
+from annotators.local.learner.hashes import Index
 from annotators.local.learner.labels import Labels
 from annotators.local.learner.matching import LONGEST, joined
-from annotators.local.learner.sources.vocabulary import VOCABULARY
+from annotators.local.learner.sources.clues import clues
 from annotators.local.learner.values import BLANK
 
 # What it says of each word: three independent probabilities.
 _INSIDE, _BEGINS, _ENDS = range(3)
-_STEPS, _PIECES, _RATE, _SHRINK = 32, 8, 0.25, 1.0
+_STEPS, _PIECES, _RATE, _SHRINK = 64, 16, 0.3, 1.5
 _LEAST = 0.01
 _MOST_TYPES = 64
 
@@ -34,9 +34,8 @@ class Tagger(Struct):
         targets[place, _INSIDE] = targets[rows.first, _BEGINS] = targets[rows.last, _ENDS] = 1
         keys = clues(batch)
         inside = targets[:, _INSIDE] > 0
-        ordered = np.sort(keys[labels.labelled], axis=None)
-        index = Index.of(np.concatenate([ordered[~changes(ordered)], keys[inside].ravel()]))
-        columns = index.find(keys.ravel()).reshape(keys.shape)
+        index = Index.of(np.concatenate([_telling(one, labels.labelled, inside) for one in keys]))
+        columns = _columns(index, keys)
         weights = _fitted(columns[labels.labelled], targets[labels.labelled], len(index))
         types = np.zeros(0, np.uint64)
         if batch.task.value == "type":
@@ -47,8 +46,7 @@ class Tagger(Struct):
         return cls(index, weights, types)
 
     def tag(self, batch: Batch) -> "Tags":
-        keys = clues(batch)
-        columns = self.clues.find(keys.ravel()).reshape(keys.shape)
+        columns = _columns(self.clues, clues(batch))
         return Tags(batch, _matrix(columns, len(self.clues)) @ self.weights, self.types)
 
 
@@ -120,56 +118,15 @@ class Tags:
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def clues(batch: Batch) -> Array:
-    """(places, clues): hashes of what can be seen at each place. Each holds its clue's name."""
-    tokens = batch.tokens
-    words, word, beside = tokens.words, tokens.word, tokens.beside
-    lower, shape, ending = words.lower[word], words.shape[word], words.letters(-3, 3)[word]
-    before, after = beside(lower, -1), beside(lower, 1)
-    start, end = tokens.offsets.T
-    found = {
-        "always": np.zeros(len(tokens), np.uint64),
-        "word": words.exact[word],
-        "stem": tokens.stem,
-        "first three letters": words.letters(0, 3)[word],
-        "first five letters": words.letters(0, 5)[word],
-        "last two letters": words.letters(-2, 2)[word],
-        "last three letters": ending,
-        "last five letters": words.letters(-5, 5)[word],
-        "shape": mixed(shape, np.minimum(words.length, 6)[word], tokens.is_content),
-        "shapes around": mixed(beside(shape, -1), shape, beside(shape, 1)),
-        "content around": mixed(
-            beside(tokens.is_content, -1),
-            tokens.is_content,
-            beside(tokens.is_content, 1),
-            beside(end, -1) == start,
-            beside(start, 1) == end,
-        ),
-        "word before": before,
-        "word after": after,
-        "second word before": beside(lower, -2),
-        "second word after": beside(lower, 2),
-        "pair before": mixed(before, lower),
-        "pair after": mixed(lower, after),
-        "word before and shape": mixed(before, shape),
-        "shape and word after": mixed(shape, after),
-        "ending before": beside(ending, -1),
-        "ending after": beside(ending, 1),
-        "repeats": mixed(np.minimum(tokens.repeats, 5), tokens.is_content, shape),
-    }
-    if VOCABULARY in batch.given:
-        matches = batch.given[VOCABULARY]
-        row, place = ranges(matches.first, matches.last + 1)
-        length = np.minimum(matches.last - matches.first + 1, 3)
-        marks = [
-            highest(*pair, len(tokens))
-            for pair in ((place, length[row]), (matches.first, length), (matches.last, length))
-        ]
-        found["names"] = mixed(*marks)
-        found["names around"] = mixed(beside(marks[0], -1), marks[0], beside(marks[0], 1))
-    return np.stack(
-        [mixed(name, key) for name, key in zip(hashed(found), found.values(), strict=True)], axis=1
-    )
+def _telling(clue: Array, labelled: Array, inside: Array) -> Array:
+    """The hashes that occur twice, or in a label."""
+    ordered = np.sort(clue[labelled])
+    return distinct(np.concatenate([ordered[~changes(ordered)], clue[inside]]))
+
+
+def _columns(index: Index, keys: list[Array]) -> Array:
+    """(places, clues)"""
+    return np.stack([index.find(one) for one in keys], axis=1)
 
 
 def _matrix(columns: Array, width: int) -> csr_array:
