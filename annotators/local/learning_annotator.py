@@ -131,8 +131,8 @@ class LearnerCourse(Course):
 
     def final(self, tested: Annotator, on_progress: OnProgress) -> Annotator:
         like = cast(LearnedAnnotator, tested)
-        learned = self._learner(like.conventions).learn(None, on_progress, like=like.model)
-        return self._fitted(learned.model, like.conventions)
+        model = self._learner(like.conventions).refit(like.model, on_progress)
+        return self._fitted(model, like.conventions)
 
     def gains(self, places: Sequence[int], on_progress: OnProgress) -> Mapping[str, float]:
         found = self._learner(self._conventions_for(places)).contributions(places, on_progress)

@@ -105,6 +105,12 @@ def trained_and_tested(folder, train, test, matching, data):
     return given_split(*parts, matching, "micro")
 
 
+def hipe_folds(data):
+    """Its training file alone, so that its test file has no say in the learner's design."""
+    texts = documents(data / "domains/hipe2020-de/train.tsv")
+    return Task(texts, Matching("span", language="de"), folds(texts, 5), "micro")
+
+
 def combination(texts, paths, matching):
     sources = {}
     for path in sorted(paths):
@@ -131,6 +137,7 @@ DEVELOPMENT = {
     "kdd": (partial(keywords, "gold/keywords/kdd.zip"), "0.24"),
     "librarian-validation": (partial(librarian, "validate.zip"), ""),
     "gsc": (gsc, "0.81"),
+    "hipe-training": (hipe_folds, ""),
     "wnut-submissions": (wnut_submissions, "0.47"),
     "kore50": (partial(linkers, "kore50"), "best + 0.07"),
     "reuters": (partial(linkers, "reuters-128"), "best + 0.07"),

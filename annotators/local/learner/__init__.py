@@ -6,7 +6,8 @@
     from_bytes(to_bytes(model))
 
 `Learner` does the work that needs no labels, once. Each `learn` then uses only the texts that it is
-given. `contributions` says what each other annotator adds.
+given. `refit` learns from all texts once the test is over, and `contributions` says what each other
+annotator adds.
 
 Sources propose candidates and describe each by numbers. Logistic regression takes a first look, and
 a small network a second one, which also sees a candidate's rivals. Annotations come from the

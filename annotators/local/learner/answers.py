@@ -14,6 +14,7 @@ from annotators.local.learner.hashes import mixed
 from annotators.local.learner.labels import Labels
 from annotators.local.learner.rivals import overlapping
 from annotators.local.learner.sources.vocabulary import Vocabulary
+from annotators.local.learner.tokens import undivided
 
 SCORE = "score"
 LOWEST_SCORE = 0.01
@@ -60,7 +61,9 @@ class Style(Struct):
                 spelling, name = vocabulary.ids[concept], vocabulary.titles[concept]
             else:
                 spelling, name = self.spellings.get(value) or batch.spellings.get(value, ""), None
-            words = name or own_words or spelling if kind == "phrase" else own_words or name
+            words = own_words or name
+            if kind == "phrase":
+                words = name or undivided(own_words or spelling)
             if words is None or words != own_words:
                 start = end = None
             entity, type_name = (spelling if kind == one else None for one in ("entity", "type"))

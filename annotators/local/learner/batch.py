@@ -39,8 +39,12 @@ class Batch:
         return self if count == len(self) else self.take(np.arange(count))
 
     def terms(self, unit: Unit) -> Terms:
+        """Of whole texts. The first words count several times, since they tend to say the topic."""
         if unit not in self._terms:
-            self._terms[unit] = Terms.of(self.tokens, *self.tokens.whole(), unit)
+            tokens = self.tokens
+            place = np.arange(len(tokens)) - tokens.bounds[tokens.text]
+            weights = 1 + 4 * np.exp(-np.minimum(place, 1000) / 40, dtype=np.float32)
+            self._terms[unit] = Terms.of(tokens, *tokens.whole(), unit, weights)
         return self._terms[unit]
 
 

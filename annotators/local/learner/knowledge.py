@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from annotators.local.learner.arrays import Array
 from annotators.local.learner.batch import Batch
@@ -19,6 +18,7 @@ from annotators.local.learner.sources.memory import MEMORY, remembered
 from annotators.local.learner.sources.neighbours import Neighbours
 from annotators.local.learner.sources.phrases import Wording, looks, phrases, prominence
 from annotators.local.learner.sources.records import Records
+from annotators.local.learner.sources.ridge import Ridge
 from annotators.local.learner.sources.tagger import Tagger, Tags
 from annotators.local.learner.sources.vocabulary import VOCABULARY, Vocabulary
 from annotators.local.learner.values import BLANK
@@ -49,7 +49,12 @@ class Knowledge(Struct):
 
     @classmethod
     def of(
-        cls, batch: Batch, labels: Labels, vocabulary: Vocabulary | None, sources: list[str]
+        cls,
+        batch: Batch,
+        labels: Labels,
+        vocabulary: Vocabulary | None,
+        sources: list[str],
+        ridge: Ridge | None,
     ) -> "Knowledge":
         task, memory = batch.task, remembered(labels, vocabulary)
         head = batch.head(len(batch), _MOST_WORDS)
@@ -62,15 +67,9 @@ class Knowledge(Struct):
             Wording.of(taught),
             {prefix(name): Scales.of(batch.given[prefix(name)]) for name in sources},
             Tagger.of(head, taught) if tagged else None,
-            Neighbours.of(batch, labels) if task.value in ("entity", "phrase") else None,
+            Neighbours.of(batch, labels, ridge) if task.value in ("entity", "phrase") else None,
             None if vocabulary else titles.wikipedia_of(taught),
         )
-
-    def without_caches(self) -> "Knowledge":
-        if not (self.neighbours and self.neighbours.ridge):
-            return self
-        ridge = replace(self.neighbours.ridge)
-        return replace(self, neighbours=replace(self.neighbours, ridge=ridge))
 
     def propose(self, batch: Batch, vocabulary: Vocabulary | None) -> Proposal:
         others = {
@@ -124,7 +123,7 @@ class Knowledge(Struct):
         if tags:
             found.numbers |= tags.describe(found)
         first, last, found.numbers["abbreviation.defined"] = short.expanded(found.first, found.last)
-        if task.value == "entity":
+        if task.value == "entity" and task.by_place:
             written_out = Candidates(found.text, first, last, found.value)
             for source, own in names.items():
                 found.numbers |= own.likeness(tokens, written_out, source)

@@ -19,6 +19,7 @@ from annotators.local.learner.labels import Labels
 from annotators.local.learner.lesson import Lesson, Progress, Task
 from annotators.local.learner.model import Model, read_batch
 from annotators.local.learner.sources.annotators import prefix
+from annotators.local.learner.sources.ridge import Ridge
 from annotators.local.learner.sources.vocabulary import Vocabulary
 
 FOLDS = 5
@@ -35,9 +36,12 @@ class Learned(NamedTuple):
 
 
 class _Split(NamedTuple):
-    """What the other folds teach, the texts that the networks learn from, and the fold's rest."""
-
-    knowledge: Knowledge
+    # Of all folds.
+    places: Array
+    ridge: Ridge | None
+    # Which of the places are this fold's.
+    own: Array
+    # The fold's texts that the networks learn from, and its others.
     sample: Array
     rest: Array
 
@@ -63,66 +67,67 @@ class Learner:
         self._groups = self._lots if lesson.groups is None else np.asarray(lesson.groups)
 
     def learn(
-        self,
-        texts: Sequence[int] | None = None,
-        on_progress: Progress = lambda _: None,
-        like: Model | None = None,
+        self, texts: Sequence[int] | None = None, on_progress: Progress = lambda _: None
     ) -> Learned:
-        """`texts` are places among the lesson's examples. The others have no say in the result.
-
-        With `like`, it combines or passes one annotator on as that model does, so that the filters
-        that were tuned for that model suit the new one.
-        """
+        """`texts` are places among the lesson's examples. The others have no say in the result."""
         texts = range(len(self._batch)) if texts is None else texts
         places = self._shuffled(texts)
-        style = Style.of(self._part(places)[1])
+        style, ridge = self._style(places), self._ridge(places)
         # The matrices are small, and on a busy machine threads mostly wait for each other.
         with threadpool_limits(1):
-            judge, replies = self._out_of_fold(places, style, like, _stage(on_progress, 0, 0.9))
-            sources = self._sources if judge.only is None else [judge.only]
-            knowledge = self._knowledge(places)
+            judge, replies = self._out_of_fold(places, style, ridge, _stage(on_progress, 0, 0.9))
+            model = self._model(places, style, ridge, judge)
         on_progress(1.0)
-        model = Model(self._batch.task, sources, self._vocabulary, knowledge, judge, style)
         return Learned(model, [replies[place] for place in texts])
+
+    def refit(self, like: Model, on_progress: Progress = lambda _: None) -> Model:
+        """Learns from all texts, and combines or passes one annotator on as that model does.
+
+        So the filters that were tuned for that model suit the new one.
+        """
+        places = self._shuffled(range(len(self._batch)))
+        ridge = self._ridge(places)
+        with threadpool_limits(1):
+            folds = self._folds(places, ridge, _stage(on_progress, 0, 0.7))
+            if like.only_source is None:
+                judges = combined(folds, self._seed, _stage(on_progress, 0.7, 0.9)).judges
+            else:
+                judges = single(folds, like.only_source, self._seed).judges
+            del folds
+            model = self._model(places, self._style(places), ridge, Judge.mean(judges))
+        on_progress(1.0)
+        return model
 
     def contributions(
         self, texts: Sequence[int] | None = None, on_progress: Progress = lambda _: None
     ) -> dict[str, Contribution]:
         """What each other annotator adds, by out-of-fold replies to these texts."""
         places = self._shuffled(range(len(self._batch)) if texts is None else texts)
-        nested = Style.of(self._part(places)[1]).nested
-        splits = list(self._splits(places, _stage(on_progress, 0, 0.3)))
+        nested = self._style(places).nested
 
         def score(folds: list[Fold], sources: list[str]) -> float:
             return f1(folds, best_verdict(folds, sources, nested, self._seed), nested)
 
         with threadpool_limits(1):
-            folds = [self._fold(split) for split in splits]
+            splits = self._splits(places, self._ridge(places), _stage(on_progress, 0, 0.3))
+            taught = [(self._taught(split), split.sample) for split in splits]
+            folds = [self._fold(*one) for one in taught]
             together, found = score(folds, self._sources), {}
             for done, source in enumerate(self._sources):
                 on_progress(0.3 + 0.7 * done / len(self._sources))
                 others = [other for other in self._sources if other != source]
-                without = score([self._fold(split, source) for split in splits], others)
+                without = score([self._fold(*one, source) for one in taught], others)
                 alone = f1(folds, single(folds, source, self._seed), nested)
                 found[source] = Contribution(alone, without, together)
         on_progress(1.0)
         return found
 
     def _out_of_fold(
-        self, places: Array, style: Style, like: Model | None, on_progress: Progress
+        self, places: Array, style: Style, ridge: Ridge | None, on_progress: Progress
     ) -> tuple[Judge, dict[int, Reply]]:
-        splits, folds = [], []
-        for split in self._splits(places, _stage(on_progress, 0, 0.6)):
-            folds.append(self._fold(split))
-            # Large lessons would else keep five of each of the largest arrays.
-            splits.append(split._replace(knowledge=split.knowledge.without_caches()))
+        folds = self._folds(places, ridge, _stage(on_progress, 0, 0.6))
         stage = _stage(on_progress, 0.6, 0.8)
-        if like is None:
-            verdict = best_verdict(folds, self._sources, style.nested, self._seed, stage)
-        elif like.only_source is None:
-            verdict = combined(folds, self._seed, stage)
-        else:
-            verdict = single(folds, like.only_source, self._seed)
+        verdict = best_verdict(folds, self._sources, style.nested, self._seed, stage)
         batches = [fold.proposal.batch for fold in folds]
         del folds
         replies: dict[int, Reply] = {}
@@ -132,15 +137,24 @@ class Learner:
             replies.update(zip(texts.tolist(), own, strict=True))
             on_progress(0.8 + 0.2 * len(replies) / max(len(places), 1))
 
-        for batch, judge, judged in zip(batches, *verdict, strict=True):
-            knowledge, sample, rest = splits.pop(0)
-            answer(sample, batch, judged)
-            for piece in pieces(self._batch.tokens.sizes[rest]):
-                batch = self._batch.take(rest[piece])
-                answer(rest[piece], batch, judge.judged(knowledge.propose(batch, self._vocabulary)))
+        def answer_the_rest(split: _Split, judge: Judge) -> None:
+            # Made again, since keeping all five would take a quarter of a large lesson's memory.
+            knowledge = self._taught(split)
+            for piece in pieces(self._batch.tokens.sizes[split.rest]):
+                batch = self._batch.take(split.rest[piece])
+                judged = judge.judged(knowledge.propose(batch, self._vocabulary))
+                answer(split.rest[piece], batch, judged)
+
+        splits = self._splits(places, ridge, lambda _: None)
+        for split, batch, judge, judged in zip(splits, batches, *verdict, strict=True):
+            answer(split.sample, batch, judged)
+            if len(split.rest):
+                answer_the_rest(split, judge)
         return Judge.mean(verdict.judges), replies
 
-    def _splits(self, places: Array, on_progress: Progress) -> Iterator[_Split]:
+    def _splits(
+        self, places: Array, ridge: Ridge | None, on_progress: Progress
+    ) -> Iterator[_Split]:
         fold_of = _dealt(self._groups[places])
         for number in range(FOLDS):
             on_progress(number / FOLDS)
@@ -148,16 +162,37 @@ class Learner:
             enough = int(np.sum(running(self._batch.tokens.sizes[own])[:-1] < _MOST_WORDS))
             if not self._batch.task.by_place:
                 enough = min(enough, _MOST_TEXTS)
-            yield _Split(self._knowledge(places[fold_of != number]), own[:enough], own[enough:])
+            yield _Split(places, ridge, fold_of == number, own[:enough], own[enough:])
 
-    def _fold(self, split: _Split, without: str | None = None) -> Fold:
-        batch, labels = self._part(split.sample)
+    def _folds(self, places: Array, ridge: Ridge | None, on_progress: Progress) -> list[Fold]:
+        splits = self._splits(places, ridge, on_progress)
+        return [self._fold(self._taught(split), split.sample) for split in splits]
+
+    def _fold(self, knowledge: Knowledge, texts: Array, without: str | None = None) -> Fold:
+        batch, labels = self._part(texts)
         if without is not None:
             del batch.given[prefix(without)]
-        return Fold(split.knowledge.propose(batch, self._vocabulary), labels)
+        return Fold(knowledge.propose(batch, self._vocabulary), labels)
 
-    def _knowledge(self, places: Array) -> Knowledge:
-        return Knowledge.of(*self._part(places), self._vocabulary, self._sources)
+    def _taught(self, split: _Split) -> Knowledge:
+        """By the other folds."""
+        ridge = split.ridge.without(split.own) if split.ridge else None
+        return self._knowledge(split.places[~split.own], ridge)
+
+    def _model(self, places: Array, style: Style, ridge: Ridge | None, judge: Judge) -> Model:
+        sources = self._sources if judge.only is None else [judge.only]
+        knowledge = self._knowledge(places, ridge)
+        return Model(self._batch.task, sources, self._vocabulary, knowledge, judge, style)
+
+    def _style(self, places: Array) -> Style:
+        return Style.of(self._labels.take(places, self._batch.tokens.take(places)))
+
+    def _ridge(self, places: Array) -> Ridge | None:
+        """It holds no labels, so all folds take their part of one."""
+        return None if self._batch.task.by_place else Ridge.of(self._batch.take(places))
+
+    def _knowledge(self, places: Array, ridge: Ridge | None) -> Knowledge:
+        return Knowledge.of(*self._part(places), self._vocabulary, self._sources, ridge)
 
     def _part(self, places: Array) -> tuple[Batch, Labels]:
         batch = self._batch.take(places)

@@ -115,11 +115,12 @@ class Tokens:
         """Equal for spans with the very same words and marks."""
         return np.asarray(self._spellings[last + 1] - self._spellings[first])
 
-    def counts(self, first: Array, last: Array) -> csr_array:
-        """(spans, words)"""
+    def counts(self, first: Array, last: Array, weights: Array | None = None) -> csr_array:
+        """(spans, words). `weights` says how many times each place counts."""
         places = ranges(first, last + 1)[1]
+        times = np.ones(len(places), np.float32) if weights is None else weights[places]
         starts = running(last + 1 - first).astype(np.int32)
-        parts = np.ones(len(places), np.float32), self.word[places], starts
+        parts = times, self.word[places], starts
         return csr_array(parts, (len(first), len(self.words.stem)))
 
     @cached_property

@@ -12,7 +12,7 @@ from annotators.local.learner.network import Network
 # How strongly weights are drawn to 0. With few candidates, this keeps the network simple.
 _DIRECT_PENALTY, _INNER_PENALTY = 30.0, 8.0
 _UNITS = 64
-_BATCH, _ROUNDS, _FEWEST_STEPS, _MOST_STEPS, _RATE = 512, 12, 100, 1200, 0.01
+_BATCH, _ROUNDS, _FEWEST_STEPS, _MOST_STEPS, _RATE = 512, 8, 100, 1200, 0.01
 
 
 def regression(

@@ -22,10 +22,12 @@ class Terms(Struct):
     keys: Array
 
     @classmethod
-    def of(cls, tokens: Tokens, first: Array, last: Array, unit: Unit) -> "Terms":
+    def of(
+        cls, tokens: Tokens, first: Array, last: Array, unit: Unit, weights: Array | None = None
+    ) -> "Terms":
         parts, keys = tokens.words.as_stems if unit == "stems" else tokens.words.as_grams
         # Converting twice sorts the columns, and is quicker than sorting them.
-        return cls((tokens.counts(first, last) @ parts).tocsc().tocsr(), keys)
+        return cls((tokens.counts(first, last, weights) @ parts).tocsc().tocsr(), keys)
 
 
 class Space(Struct):
@@ -65,8 +67,9 @@ def with_data(matrix: csr_array, data: Array) -> csr_array:
 
 
 def kept(matrix: csr_array, keep: Array) -> csr_array:
-    starts = running(keep)[matrix.indptr].astype(np.int32)
-    return csr_array((matrix.data[keep], matrix.indices[keep], starts), matrix.shape)
+    places = np.flatnonzero(keep)
+    starts = np.searchsorted(places, matrix.indptr).astype(np.int32)
+    return csr_array((matrix.data[places], matrix.indices[places], starts), matrix.shape)
 
 
 def strongest(matrix: csr_array, most: int) -> csr_array:
@@ -74,6 +77,9 @@ def strongest(matrix: csr_array, most: int) -> csr_array:
     sizes = np.diff(matrix.indptr)
     if sizes.max(initial=0) <= most:
         return matrix
+    if matrix.nnz > 8 * most * len(sizes):
+        matrix = kept(matrix, matrix.data >= np.repeat(_floors(matrix, most), sizes))
+        sizes = np.diff(matrix.indptr)
     keys = descending(rows_of(matrix), matrix.data)
     limits = np.sort(keys)[matrix.indptr[:-1] + np.minimum(sizes, most) - 1]
     matrix = kept(matrix, keys <= np.repeat(limits, sizes))
@@ -81,6 +87,14 @@ def strongest(matrix: csr_array, most: int) -> csr_array:
     if np.diff(matrix.indptr).max() > most:
         return kept(matrix, ranks(rows_of(matrix), matrix.data) < most)
     return matrix
+
+
+def _floors(matrix: csr_array, most: int) -> Array:
+    """For each row, a value that `most` of its entries reach. It spares sorting those below."""
+    sizes, parts = np.diff(matrix.indptr).astype(np.int64), 2 * most
+    starts = matrix.indptr[:-1, None] + sizes[:, None] * np.arange(parts) // parts
+    bests = np.maximum.reduceat(np.append(matrix.data, np.float32(0)), starts.ravel())
+    return np.asarray(np.sort(bests.reshape(-1, parts))[:, -most] * (sizes >= parts))
 
 
 def best_products(left: csr_array, right: csr_array, most: int) -> csr_array:

@@ -43,7 +43,7 @@ class Neighbours(Struct):
     ridge: Ridge | None
 
     @classmethod
-    def of(cls, batch: Batch, labels: Labels) -> "Neighbours":
+    def of(cls, batch: Batch, labels: Labels, ridge: Ridge | None) -> "Neighbours":
         values = Index.of(labels.wanted.value)
         had = incidence(
             labels.wanted.text, values.find(labels.wanted.value), (len(batch), len(values))
@@ -59,7 +59,7 @@ class Neighbours(Struct):
         companions = with_data(
             together, together.data / (texts[row] + 2) * (row != together.indices)
         )
-        ridge = Ridge.of(batch) if len(values) and not batch.task.by_place else None
+        ridge = ridge if len(values) and ridge and ridge.vectors.shape[0] else None
         return cls(
             values, had, companions, stems, strongest(postings, _TEXTS_A_TERM), pointers, ridge
         )

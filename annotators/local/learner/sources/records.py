@@ -42,6 +42,9 @@ def _keys(tokens: Tokens, found: Candidates, task: Task) -> dict[str, Array]:
     if task.by_place or task.value == "phrase":
         keys["first word"] = lower[first]
         keys["last word"] = lower[last]
-        keys["word before"] = mixed(tokens.beside(lower, -1)[first])
-        keys["word after"] = mixed(tokens.beside(lower, 1)[last])
+    else:
+        keys["ending"] = tokens.words.letters(-3, 3)[tokens.word[last]]
+        keys["second word before"] = mixed(tokens.beside(tokens.stem, -2)[first])
+    keys["word before"] = mixed(tokens.beside(lower, -1)[first])
+    keys["word after"] = mixed(tokens.beside(lower, 1)[last])
     return keys

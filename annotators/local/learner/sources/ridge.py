@@ -29,6 +29,13 @@ class Ridge(Struct, dict=True):
         spaces = {unit: Space.of(batch.terms(unit)) for unit in _SHARES}
         return cls(spaces, _vectors(batch, spaces))
 
+    def without(self, left_out: Array) -> "Ridge":
+        """Of fewer texts, whose similarities need not be worked out again."""
+        rows = np.flatnonzero(~left_out[: self.vectors.shape[0]])
+        part = Ridge(self.spaces, self.vectors[rows])
+        part._factor = _factored(self._similarity[rows][:, rows])
+        return part
+
     def shares(self, batch: Batch) -> Array:
         """(texts, tuning texts): how much of each tuning text's labels a text should get."""
         vectors = _vectors(batch, self.spaces)
@@ -46,12 +53,22 @@ class Ridge(Struct, dict=True):
         return common, self.vectors[:, common].toarray(), rest
 
     @cached_property
-    def _factor(self) -> tuple[Array, bool]:
+    def _similarity(self) -> Array:
         _, dense, rest = self._split
-        similarity = dense @ dense.T + (self.vectors @ rest).toarray()
-        similarity[np.diag_indices_from(similarity)] += _PENALTY
-        factor, lower = cho_factor(similarity.T, lower=True, overwrite_a=True, check_finite=False)
-        return factor, lower
+        return np.asarray(dense @ dense.T + (self.vectors @ rest).toarray())
+
+    @cached_property
+    def _factor(self) -> tuple[Array, bool]:
+        similarity = self._similarity
+        # The factor takes its place in memory.
+        del self._similarity
+        return _factored(similarity)
+
+
+def _factored(similarity: Array) -> tuple[Array, bool]:
+    similarity[np.diag_indices_from(similarity)] += _PENALTY
+    factor, lower = cho_factor(similarity.T, lower=True, overwrite_a=True, check_finite=False)
+    return factor, lower
 
 
 def _vectors(batch: Batch, spaces: dict[Unit, Space]) -> csr_array:

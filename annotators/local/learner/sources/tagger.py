@@ -4,7 +4,16 @@ import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 
-from annotators.local.learner.arrays import Array, Numbers, changes, distinct, highest, ranges, ranks, running
+from annotators.local.learner.arrays import (
+    Array,
+    Numbers,
+    changes,
+    distinct,
+    highest,
+    ranges,
+    ranks,
+    running,
+)
 from annotators.local.learner.batch import Batch
 from annotators.local.learner.candidates import Candidates
 from annotators.local.learner.hashes import Index

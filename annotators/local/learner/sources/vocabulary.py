@@ -100,6 +100,8 @@ class Vocabulary(Struct, dict=True):
         size = len(self.index)
         return {
             "known": np.ones(size),
+            "capital": np.array([title[:1].isupper() for title in self.titles], bool),
+            "qualified": np.array([title.endswith(")") for title in self.titles], bool),
             "narrower": np.log1p(np.bincount(self.broader.indices, minlength=size)),
             "related": np.log1p(np.diff(self.related.indptr)),
         }

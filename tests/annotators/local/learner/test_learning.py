@@ -190,8 +190,9 @@ def test_a_later_model_can_be_made_to_choose_as_an_earlier_one():
     learner = Learner(Lesson(gold, "span", sources=sources))
     early, late = learner.learn(range(15)).model, learner.learn().model
     assert (early.only_source, late.only_source) == ("a", None)
-    assert learner.learn(like=early).model.only_source == "a"
-    assert learner.learn(range(15), like=late).model.only_source is None
+    assert learner.refit(early).only_source == "a"
+    few = Learner(Lesson(gold[:15], "span", sources={n: own[:15] for n, own in sources.items()}))
+    assert few.refit(late).only_source is None
 
 
 def test_it_says_what_each_annotator_adds():
@@ -214,3 +215,12 @@ def test_progress_rises_to_one_and_may_stop_the_work():
 
     with pytest.raises(KeyboardInterrupt):
         learn(lesson(), stop)
+
+
+@pytest.mark.parametrize("divided", ["Vul¬ kan", "Vul-\nkan", "Vul\xadkan"])
+def test_a_word_that_print_has_divided_is_one_word(divided):
+    text, concepts = f"Der {divided} raucht.", [Concept("urn:X:1", "Vulkan")]
+    [[linked]] = learn(Lesson([], "span", "de", concepts=concepts)).model.annotate([text])
+    assert (linked.mention, linked.entity) == (divided, "urn:X:1")
+    [keywords] = learn(Lesson([], "keyword", "de")).model.annotate([text])
+    assert "Vulkan" in {one.mention for one in keywords}
