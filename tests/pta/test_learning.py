@@ -127,7 +127,8 @@ def test_with_shuffled_labels_it_does_no_better_than_the_commonest_labels(size):
         for n in range(1, 21)
     )
     result = pta.tune(dataset(texts), "learner", **QUICK)
-    assert result.recommended.held_out.f1 == pytest.approx(commonest, abs=0.05)
+    # It may do worse, since filters that were tuned on noise can give too few answers.
+    assert commonest / 2 < result.recommended.held_out.f1 < commonest + 0.05
     assert result.f1_by_calls[-1][1] < commonest + 0.05
 
 
