@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import json
 from msgspec.structs import replace
 
+from annotators.core.annotation import Call
 from annotators.knowledge.wikipedia.folder import made_once
 from benchmarks.calls.tasks import CACHE
 from tuning.gold.profile import profile
@@ -68,9 +69,8 @@ class Recording:
         values = space.filter_values(list(self.filters))
         counts = np.empty((len(self.requests), len(self.documents), len(values), 4), np.int16)
         for i, (document, annotator) in enumerate(zip(self.documents, annotators, strict=True)):
-            replies = [
-                annotator.annotate(document.text, space.request_settings(r)) for r in self.requests
-            ]
+            calls = [Call(space.request_settings(r), document.text) for r in self.requests]
+            replies = annotator.answer(calls)
             prepared = [
                 prepare(document, reply, task.matching, space.filter_parameters)
                 for reply in replies

@@ -22,10 +22,17 @@ OPTUNA_TEXTS = (30, 100)
 
 
 class Score(NamedTuple):
-    """Means over the seeds."""
+    """For each seed: the calls that a tuner made, and the F1 of its choice."""
 
-    calls: float
-    f1: float
+    by_seed: np.ndarray
+
+    @property
+    def calls(self):
+        return self.by_seed[:, 0].mean()
+
+    @property
+    def f1(self):
+        return self.by_seed[:, 1].mean()
 
 
 class Replay(NamedTuple):
@@ -34,33 +41,41 @@ class Replay(NamedTuple):
     default: float
     # The best with the default request values, and the best of all, both known from all texts.
     filters_only: float
-    best: float
+    best: Score
     # The best of the whole grid on every tuning text: what no tuner can expect to beat.
     exhaustive: Score
-    paper: Score
-    optuna: Score
-    optuna_stored: Score
+    rivals: dict[str, Score]
     pta: dict[int, Score]
     # By budget: the F1 that tuning loses where the default is already the best setting.
     losses: dict[int, float]
 
+    def with_seeds(self, seeds):
+        """As if these had been the seeds of the best setting, the rivals and PTA."""
+        return self._replace(
+            best=Score(self.best.by_seed[seeds]),
+            rivals={name: Score(one.by_seed[seeds]) for name, one in self.rivals.items()},
+            pta={budget: Score(one.by_seed[seeds]) for budget, one in self.pta.items()},
+        )
 
-def replay(task):
+
+def replay(task, with_optuna=True):
     recording = Recording(task)
     everywhere = recording.f1.mean(axis=1)
     best = np.unravel_index(everywhere.argmax(), everywhere.shape)
     default = recording.place(recording.space.default)
     filters_only = default[0], everywhere[default[0]].argmax()
+    rivals = {"paper": score(recording, [baselines.paper(recording, seed) for seed in SEEDS])}
+    if with_optuna:
+        rivals["optuna"] = best_optuna(recording, stored=False)
+        rivals["optuna_stored"] = best_optuna(recording, stored=True)
     return Replay(
         task.name,
         task.half,
         default=score(recording, [(0, default)] * len(SEEDS)).f1,
         filters_only=score(recording, [(0, filters_only)] * len(SEEDS)).f1,
-        best=score(recording, [(0, best)] * len(SEEDS)).f1,
+        best=score(recording, [(0, best)] * len(SEEDS)),
         exhaustive=score(recording, [exhaustive(recording, seed) for seed in SEEDS]),
-        paper=score(recording, [baselines.paper(recording, seed) for seed in SEEDS]),
-        optuna=best_optuna(recording, stored=False),
-        optuna_stored=best_optuna(recording, stored=True),
+        rivals=rivals,
         pta={b: score(recording, [pta(recording, seed, b) for seed in SEEDS]) for b in BUDGETS},
         losses={b: loss(recording, best, b) for b in (500, 2_500)},
     )
@@ -103,7 +118,7 @@ def score(recording, runs):
         (calls, recording.f1[request, recording.sides(seed)[1], filters].mean())
         for seed, (calls, (request, filters)) in zip(SEEDS, runs, strict=True)
     ]
-    return Score(*np.mean(rows, axis=0).tolist())
+    return Score(np.array(rows))
 
 
 def _write_optuna(recording, texts, stored, path):
