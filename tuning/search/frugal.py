@@ -29,7 +29,7 @@ BLOCK = 4
 OPENING = 4
 # Later ones are sent with one, and one more for each of these that the doubt about the request
 # values exceeds, as a multiple of the doubt about the filters.
-RATIOS = (0.1, 0.5, 1.5)
+RATIOS = (0.3, 1.5, 4)
 # A block is sent again only with requests that have this chance to be the best.
 CONTENDER = 0.02
 # A generation makes at least this many calls: four rounds of eight connections.

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tuning.scoring.counts import ANNOTATIONS, GOLD
+from tuning.scoring.counts import ANNOTATIONS, GOLD, MATCHED
+from tuning.search.fitness import F1
 from tuning.search.space import Floats, Genes, Space
 
 # A larger grid of filters is searched one filter at a time.
 WHOLE_GRID = 1_500
-# The smoothing's width at 100 texts, in the logarithm of the number of annotations kept.
+# The smoothing's width at 100 matches, in the logarithm of the number of annotations kept.
 WIDTH = 0.2
+# Fewer matches a text than this widen it no further.
+FEWEST_MATCHES = 0.3
 
 
 def free_axes(space: Space) -> list[Sequence[int]]:
@@ -41,7 +44,9 @@ class Lattice:
         """
         floor = 0.1 * tallies[..., GOLD].mean() + 0.01
         kept = np.log(tallies[..., ANNOTATIONS] + floor).reshape(-1, *self.shape)
-        width = WIDTH * (100 / texts) ** 0.2
+        # The more matches a score rests on, the less noise there is to smooth away.
+        matched = tallies[..., MATCHED].flat[tallies[..., F1].argmax()]
+        width = WIDTH * (100 / (texts * max(matched, FEWEST_MATCHES))) ** 0.25
         kernels = []
         for axis in range(1, kept.ndim):
             others = tuple(other for other in range(1, kept.ndim) if other != axis)

@@ -11,6 +11,9 @@ from tuning.search.space import Floats
 
 # The variance of requests' mean scores, as a share of that of single texts' scores.
 SIGNAL = 0.05
+# Mean scores are more alike than single texts' scores: their correlation is raised to this power.
+# A value that did badly with some settings is then expected to do badly with the others too.
+ALIKE = 0.3
 # Nothing is assumed of the level that all requests share.
 ANY_LEVEL = 100
 
@@ -24,8 +27,10 @@ class Model:
         by_block: dict[int, list[int]] = {}
         for i, (block, _) in enumerate(cells):
             by_block.setdefault(block, []).append(i)
+        variance = noise[0, 0]
+        prior = SIGNAL * variance * ((noise / variance) ** ALIKE + 1e-6 * np.eye(len(noise)))
         # The inverse of the prior plus a shared level, which inverting the sum would round away.
-        precision = np.linalg.inv(SIGNAL * noise)
+        precision = np.linalg.inv(prior)
         level = precision.sum(axis=0)
         precision -= np.outer(level, level) / (level.sum() + 1 / ANY_LEVEL)
         pull = np.zeros((len(noise), len(cells)))
