@@ -65,6 +65,8 @@ class Annotator(ABC):
     imitates: bool = False
     # The annotators that it asks about each text, by the names that it knows them by.
     sources: Mapping[str, "Annotator"] = {}
+    # The request values that the learner asks it with, where they are not its defaults.
+    source_request: Settings = {}
     # Traces of the texts that it was fitted on. No run or comparison scores it on these.
     learned_from: frozenset[str] = frozenset()
 

@@ -40,7 +40,9 @@ class Asked(NamedTuple):
 
 def request_for(source: Annotator) -> Settings:
     """One reply for each text serves all fits, so a source is called in one way only."""
-    return request_values(source.parameters, defaults(source.parameters))
+    return request_values(
+        source.parameters, {**defaults(source.parameters), **source.source_request}
+    )
 
 
 def ask_sources(
