@@ -1,10 +1,17 @@
 """A pretrained model at one revision, and the name KIND:MODEL[@REVISION] that leads to it."""
 
+import re
 from os.path import expanduser, isdir, realpath
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
+
+# Any of a model's pages on the hub, such as its list of files.
+_HUB_PAGE = re.compile(
+    r"(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/(?P<model>[^?#]+?)"
+    r"(?:/(?:tree|blob|resolve|commit)/(?:main|(?P<revision>[^/?#]+))(?:/[^?#]*)?)?(?:[?#].*)?"
+)
 
 
 class Pinned(Struct, frozen=True):
@@ -38,7 +45,9 @@ class ModelName(NamedTuple):
     @classmethod
     def of(cls, kind: str, model: str) -> "ModelName":
         """`model` is as people type it: a folder, a name, or the address of its page."""
-        model = model.strip().removeprefix("https://huggingface.co/")
+        model = model.strip().strip("\"'")
+        if page := _HUB_PAGE.fullmatch(model):
+            model = "@".join(filter(None, page.groups()))
         source, _, revision = model.rpartition("@")
         if not source or "/" in revision or _is_folder(model):
             source, revision = model, ""

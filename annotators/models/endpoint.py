@@ -141,6 +141,10 @@ class Endpoint(models.Model):
         """How long so many calls will take within the rate and the concurrency."""
         return calls * max(self.seconds_per_call / self.concurrency, 1 / (self.rate or 1e9))
 
+    def calls_needed(self, replies: int, texts: int) -> int:
+        """The most calls for so many replies to these texts. One pass may give all of a text's."""
+        return min(replies, texts) if registry.adapter(self.adapter).one_pass else replies
+
     def calls_left_today(self) -> int | None:
         """None where there is no quota."""
         if self.daily_quota is None:

@@ -108,7 +108,12 @@ def costs(proposal: Proposal) -> list[tuple[Endpoint, Cost]]:
     )
     for entry in fitted.defer("shaped_by"):
         calls.update({one: scored for one in entry.endpoints_used() if one.pk != entry.endpoint_id})
-    return [(one, cost(one, count, one.calls_left_today())) for one, count in calls.items()]
+    tunes = any(entrant.kind == "tuned" for entrant in plan.entrants)
+    texts = sum(gold.profile.texts for gold in golds) if tunes else scored
+    return [
+        (one, cost(one, one.calls_needed(count, texts), one.calls_left_today()))
+        for one, count in calls.items()
+    ]
 
 
 def launch(

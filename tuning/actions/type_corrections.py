@@ -3,6 +3,7 @@
 from annotators.knowledge.type_mapping import TypeMapping
 from tuning.models.corpus import Corpus
 from tuning.models.recommendation import Recommendation
+from tuning.models.run import Tuning
 from tuning.scoring.type_learning import TypeChoice, TypeChoices
 
 
@@ -13,6 +14,18 @@ def corrections_for(gold: Corpus, entry: Recommendation | None) -> TypeMapping:
         name: one.to
         for name, one in choices.items()
         if one.by == "user" and one.to in (None, name, *gold.profile.types)
+    }
+
+
+def source_corrections(tuning: Tuning) -> dict[str, TypeMapping]:
+    """What she corrected for an annotator also holds where the learner combines it."""
+    run = tuning.run
+    current = Recommendation.objects.filter(owner=run.owner, domain=run.domain, current=True)
+    return {
+        one.name: corrections_for(
+            run.gold, current.filter(endpoint=one.endpoint, output=one.output).first()
+        )
+        for one in tuning.sources
     }
 
 

@@ -16,7 +16,7 @@ from tuning.queueing.queue import enqueue
 @transaction.atomic
 def start(admin: User, name: ModelName, *, update: bool = False) -> None:
     registry.pretrained(name.kind).check_installed()
-    earlier = Job.objects.filter(modeldownload__kind=name.kind, modeldownload__source=name.source)
+    earlier = Job.objects.filter(modeldownload__source=name.source)
     if earlier.filter(status__in=Job.ACTIVE).exists():
         raise UserError(f"{name.source} is being added already.")
     earlier.delete()

@@ -15,7 +15,7 @@ from tuning.actions import best, recommending
 from tuning.actions.language_models import keep_briefs
 from tuning.actions.reviews import store_review
 from tuning.actions.sources import answering, answering_sources, learner_with
-from tuning.actions.type_corrections import corrections_for
+from tuning.actions.type_corrections import corrections_for, source_corrections
 from tuning.jobs.screening import screening_of
 from tuning.models.run import Screening, Tuning
 from tuning.queueing.claim import Claim
@@ -118,6 +118,7 @@ class TuningJob:
             current=tuning.rival,
             screened=screened,
             type_corrections=corrections_for(self.run.gold, recommending.current_for(tuning)),
+            source_corrections=source_corrections(tuning),
             checkpoint=checkpoint,
             on_step=self._save,
         )

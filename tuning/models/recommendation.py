@@ -63,6 +63,10 @@ class Recommendation(AnnotatorChoice):
         return mapping_of(self.type_choices)
 
     @property
+    def changes_types(self) -> bool:
+        return any(name != to for name, to in self.type_mapping.items())
+
+    @property
     def is_recorded(self) -> bool:
         """Whether it needs a recorded output, and so cannot take new texts."""
         return bool(self.output_id) or any(one.output for one in self.sources)

@@ -96,7 +96,8 @@ def combination(
     if isinstance(fitted, LearnedAnnotator):
         passed_on, types = fitted.model.only_source, fitted.conventions.source_types
     alone = {
-        name: _tuned_alone(tuner, one, replies[name], working) for name, one in sources.items()
+        name: _tuned_alone(tuner, name, one, replies[name], working)
+        for name, one in sources.items()
     }
     counts = {name: held_out_counts(one) for name, one in alone.items()}
     best = [
@@ -134,7 +135,11 @@ def _scores(counts: Counts) -> tuple[float, float]:
 
 
 def _tuned_alone(
-    tuner: LearningTuner, source: Annotator, replies: Sequence[Reply], working: Callable[[], None]
+    tuner: LearningTuner,
+    name: str,
+    source: Annotator,
+    replies: Sequence[Reply],
+    working: Callable[[], None],
 ) -> StagedTuner:
     """Its filters are tuned on the replies that the learner got, and on the same split."""
     problem = tuner.pool.problem
@@ -142,6 +147,7 @@ def _tuned_alone(
     stored = Remembered(source, dict(zip(texts, replies, strict=True)))
     stored.parameters, stored.free = tuple(p for p in source.parameters if p.rule), False
     problem = replace(problem, annotator=stored, maps_types=problem.matching.mode == "typed")
+    problem = replace(problem, type_corrections=problem.corrections_of(name))
     pool = Pool(problem, Space(stored.parameters))
     options = replace(tuner.plan.options, variants=("direct",))
     alone = StagedTuner(pool, options, lambda checkpoint, progress: working())

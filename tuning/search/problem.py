@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -35,3 +35,8 @@ class TuningProblem(Struct, frozen=True):
     # Whether each search learns a type mapping, and the user's own entries in that.
     maps_types: bool = False
     type_corrections: TypeMapping = {}
+    # Her entries for single sources of the learner, by their names.
+    source_corrections: Mapping[str, TypeMapping] = {}
+
+    def corrections_of(self, source: str) -> TypeMapping:
+        return self.type_corrections | self.source_corrections.get(source, {})

@@ -35,13 +35,14 @@ def source_types(
     if problem.matching.mode != "typed" or not replies:
         return {}
     labelled = type_names(documents[place] for place in places)
-    # It weighs its sources' annotations itself, so only a type that is never right is left out.
-    learner = TypeLearner(labelled, problem.matching, (), problem.type_corrections, beta=inf)
     texts = {place: documents[place] for place in places[:MOST_TEXTS_FOR_SOURCES]}
-    return {
-        name: mapping_of(learner.learn(source.types, ((texts[p], replies[name][p]) for p in texts)))
-        for name, source in problem.annotator.sources.items()
-    }
+    mappings = {}
+    for name, source in problem.annotator.sources.items():
+        # It weighs its sources' annotations itself, so only a type that is never right is left out.
+        learner = TypeLearner(labelled, problem.matching, (), problem.corrections_of(name), inf)
+        answered = ((text, replies[name][place]) for place, text in texts.items())
+        mappings[name] = mapping_of(learner.learn(source.types, answered))
+    return mappings
 
 
 class Retyping:

@@ -49,8 +49,9 @@ def page(request: UserRequest) -> HttpResponse:
 def add(request: UserRequest) -> HttpResponse:
     form = ModelForm(request.POST)
     if form.is_valid():
+        name = registry.model_name(form.cleaned_data["model"]) or ModelName.of(**form.cleaned_data)
         try:
-            jobs.start(request.user, ModelName.of(**form.cleaned_data))
+            jobs.start(request.user, name)
         except UserError as error:
             form.add_error("model", str(error))
         else:

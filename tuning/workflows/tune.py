@@ -1,6 +1,6 @@
 """Finds an annotator's best settings for a gold standard."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from copy import copy
 from dataclasses import dataclass
 
@@ -82,6 +82,7 @@ def tune(
     current: Saved | None = None,
     screened: Screened | None = None,
     type_corrections: TypeMapping | None = None,
+    source_corrections: Mapping[str, TypeMapping] = {},
     checkpoint: bytes | None = None,
     on_step: OnStep = lambda checkpoint, progress: None,
 ) -> Tuned:
@@ -94,7 +95,12 @@ def tune(
     inherited = frozenset(inherited) | annotator.learned_from
     problem = TuningProblem(gold.documents, annotator, matching, resolve, inherited, current)
     maps_types = matching.mode == "typed" and not annotator.learns
-    problem = replace(problem, maps_types=maps_types, type_corrections=type_corrections or {})
+    problem = replace(
+        problem,
+        maps_types=maps_types,
+        type_corrections=type_corrections or {},
+        source_corrections=source_corrections,
+    )
     caveat = annotator.caveat(gold.reading.format)
     if needs_brief(annotator):
         prompting = Prompting(problem, gold, options, checkpoint, on_step)

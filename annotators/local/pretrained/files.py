@@ -8,11 +8,12 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
-from annotators.core.errors import UserError
+from annotators.core.errors import DeadEnd, UserError
 
 PICKLES = (".bin", ".pt", ".pth", ".ckpt", ".pkl", ".pickle", ".joblib")
 # Copies for other programs, and a training's earlier states.
 OTHER_FOLDERS = ("onnx", "openvino", "coreml", "runs", "checkpoint-*", ".*")
+LFS_PLACEHOLDER = b"version https://git-lfs"
 
 
 def names_in(folder: Path) -> list[str]:
@@ -31,14 +32,31 @@ def matching(names: Collection[str], patterns: Collection[str]) -> list[str]:
 
 
 def check_weights(source: str, names: Collection[str]) -> None:
-    if any(name.endswith(".safetensors") and "/" not in name for name in names):
+    own = sorted(name for name in names if "/" not in name)
+    if any(name.endswith(".safetensors") for name in own):
         return
-    if pickles := sorted(name for name in names if name.endswith(PICKLES)):
-        raise UserError(
+    if pickles := [name for name in own if name.endswith(PICKLES)]:
+        raise DeadEnd(
             f"The weights of {source} are a pickle ({pickles[0]}), which can run code when it is "
             "opened, so PTA refuses them. Choose a model that has a .safetensors file."
         )
-    raise UserError(f"{source} has no weights. Choose a model that has a .safetensors file.")
+    raise DeadEnd(f"{source} has no weights. Choose a model that has a .safetensors file.")
+
+
+def check_no_placeholder(folder: Path, names: Collection[str]) -> None:
+    """`git clone` leaves these for large files unless Git LFS is installed."""
+    for name in names:
+        with (folder / name).open("rb") as content:
+            if content.read(len(LFS_PLACEHOLDER)) == LFS_PLACEHOLDER:
+                raise UserError(
+                    f"{folder / name} is only Git's placeholder for the real file. Run "
+                    "`git lfs pull` in that folder, or add the model by its name."
+                )
+
+
+def architecture_in(folder: Path) -> str:
+    """Such as BertForTokenClassification. Empty if the model does not say."""
+    return " ".join(map(str, settings_in(folder, "config.json").get("architectures") or []))
 
 
 def settings_in(folder: Path, name: str) -> dict[str, Any]:

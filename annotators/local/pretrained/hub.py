@@ -9,7 +9,7 @@ from threading import Thread
 from typing import Any
 
 from annotators.core import disk
-from annotators.core.errors import UserError
+from annotators.core.errors import DeadEnd, UserError
 
 # Hears the phase of the work, and the share of it that is done. It may raise to cancel.
 Report = Callable[[str, float], None]
@@ -101,11 +101,11 @@ def _explained(source: str) -> Iterator[None]:
             "huggingface.co, and start PTA with your token in HF_TOKEN."
         ) from None
     except errors.RevisionNotFoundError:
-        raise UserError(f"{source} has no such revision. Check what follows the @.") from None
+        raise DeadEnd(f"{source} has no such revision. Check what follows the @.") from None
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
-        raise UserError(
+        raise DeadEnd(
             f"“{source}” is neither a folder on this computer nor a public model on the Hugging "
-            "Face hub. A model's name looks like dslim/bert-base-NER."
+            "Face hub. Check the spelling: a name looks like dslim/bert-base-NER."
         ) from None
     except Exception as error:
         if disk.caused(error):

@@ -1,11 +1,12 @@
-"""keybert:MODEL, the method of KeyBERT: keywords are the phrases that mean most like the text."""
+"""keybert:MODEL, KeyBERT's method: keywords are the phrases nearest to the text in meaning."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotators.core.annotation import SCORE, Annotation, Reply
-from annotators.core.errors import UserError
+from annotators.core.errors import DeadEnd
 from annotators.core.parameters import RANK, Parameter, Rule, Settings, steps
 from annotators.local.keywords import MOST_KEYWORDS, KeywordFinder
 from annotators.local.pretrained import files
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 # A text, as its number in a batch.
 Pass = tuple["Batch", int]
+OTHER_TASKS = re.compile("Classification|QuestionAnswering|CausalLM|LMHead")
 
 
 class KeyBert(KeywordFinder, Pretrained["Embedder", Pass]):
@@ -28,14 +30,14 @@ class KeyBert(KeywordFinder, Pretrained["Embedder", Pass]):
         Parameter("max_words", "Most words in a keyword", (1, 2, 3, 4), 3),
         Parameter(
             "phrases",
-            "What can be a keyword, of the words between stop words and punctuation",
+            "Which of the words between stop words and punctuation can form a keyword",
             ("whole", "parts"),
             "whole",
             names=("all of them together", "any part of them"),
         ),
         Parameter("diversity", "How far keywords should differ in meaning", (0.0, 0.2, 0.5), 0.0),
         Parameter(
-            "top_n", "Most keywords a text", steps(1, MOST_KEYWORDS, 1), 10, Rule(RANK, "<=")
+            "top_n", "Most keywords for a text", steps(1, MOST_KEYWORDS, 1), 10, Rule(RANK, "<=")
         ),
         Parameter(
             "min_score",
@@ -45,12 +47,18 @@ class KeyBert(KeywordFinder, Pretrained["Embedder", Pass]):
             Rule(SCORE, ">="),
         ),
     )
+    # The learner gains from the similarity of every phrase, and little from whole runs alone.
+    source_request = {"phrases": "parts"}
 
     @classmethod
     def labels_in(cls, source: str, folder: Path) -> Sequence[str]:
         config = files.settings_in(folder, "config.json")
-        if not config or config.get("is_encoder_decoder"):
-            raise UserError(
+        # One that lists its steps for sentence-transformers was trained to give embeddings.
+        made_for = "" if (folder / "modules.json").is_file() else files.architecture_in(folder)
+        if "TokenClassification" in made_for:
+            raise DeadEnd(f"{source} finds names, not keywords. Add it as hf:{source}")
+        if not config or config.get("is_encoder_decoder") or OTHER_TASKS.search(made_for):
+            raise DeadEnd(
                 f"{source} is not a transformers model that gives sentence embeddings. "
                 f"Choose one such as {cls.example}."
             )

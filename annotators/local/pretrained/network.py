@@ -10,7 +10,7 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from annotators.core.errors import UserError
+from annotators.core.errors import DeadEnd, UserError
 from annotators.local.pretrained import files, int8
 from annotators.local.pretrained.windows import cuts, whole_characters
 
@@ -132,7 +132,7 @@ class Network:
 def _opened(folder: Path, auto_class: str) -> tuple[Any, Any]:
     config = files.settings_in(folder, "config.json")
     if "auto_map" in config and config.get("model_type") not in transformers.CONFIG_MAPPING:
-        raise UserError("This model needs code of its own, which PTA never runs. Choose another.")
+        raise DeadEnd("This model needs code of its own, which PTA never runs. Choose another.")
     # transformers opens whatever these name, even a pickle.
     index = files.settings_in(folder, "model.safetensors.index.json")
     named = [config.get("transformers_weights"), *index.get("weight_map", {}).values()]

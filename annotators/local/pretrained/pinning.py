@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from annotators.core.annotator import TEST_TEXT
-from annotators.core.errors import UserError
+from annotators.core.errors import DeadEnd, UserError
 from annotators.core.parameters import defaults
 from annotators.core.pinned import ModelName, Pinned
 from annotators.local.pretrained import files, hub
@@ -48,9 +48,13 @@ def _is_local(kind: Kind, name: ModelName) -> bool:
 def _in_folder(kind: Kind, name: ModelName) -> Pinned:
     folder = kind.package_folder(name.source) or Path(name.source)
     try:
+        if folder.is_file():
+            raise DeadEnd(f"{folder} is a file. Give the folder that holds all the model's files.")
         if not folder.is_dir():
             raise UserError(f"There is no folder {folder} on the computer that runs PTA.")
-        model = _pinned(kind, name.source, folder, _sizes(kind, name.source, folder))
+        sizes = _sizes(kind, name.source, folder)
+        files.check_no_placeholder(folder, sizes)
+        model = _pinned(kind, name.source, folder, sizes)
     except OSError as error:
         raise UserError(f"{error.filename} cannot be read: {error.strerror}.") from None
     if not model.revision.startswith(name.revision):

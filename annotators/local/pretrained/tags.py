@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-_MARK_FIRST = re.compile(r"(?P<mark>[BILUESM])(?:[-_](?P<type>.+))?")
+_MARK_FIRST = re.compile(r"(?P<mark>[BILUESM])(?:[-_](?P<type>.+))?", re.IGNORECASE)
 _MARK_LAST = re.compile(r"(?P<type>.+)-(?P<mark>[BILUESM])")
-_OUTSIDE = ("O", "0", "", "[PAD]", "<pad>", "[CLS]", "[SEP]")
+_OUTSIDE = ("O", "o", "0", "", "[PAD]", "<pad>", "[CLS]", "[SEP]")
 # For a model whose labels are only B, I and O.
 UNTYPED = "entity"
 
@@ -21,5 +21,6 @@ def tag_of(label: str) -> Tag:
     if label in _OUTSIDE:
         return Tag("")
     if parts := _MARK_FIRST.fullmatch(label) or _MARK_LAST.fullmatch(label):
-        return Tag(parts["type"] or UNTYPED, parts["mark"] in "BUS", parts["mark"] in "LEUS")
+        mark = parts["mark"].upper()
+        return Tag(parts["type"] or UNTYPED, mark in "BUS", mark in "LEUS")
     return Tag(label)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotators.core.annotation import SCORE, Annotation, Reply
-from annotators.core.errors import UserError
+from annotators.core.errors import DeadEnd, UserError
 from annotators.core.parameters import Parameter, Rule, Settings, steps
 from annotators.core.pinned import Pinned
 from annotators.local.pretrained import files
@@ -25,7 +25,7 @@ JOININGS = {
 }
 JOINING = Parameter(
     "joining",
-    "What labels a word that the model splits into pieces",
+    "What decides the type of a word that the model splits into pieces",
     tuple(JOININGS),
     "first",
     names=tuple(JOININGS.values()),
@@ -57,10 +57,12 @@ class TokenClassifier(Pretrained["Network", "Pieces"]):
     def labels_in(cls, source: str, folder: Path) -> Sequence[str]:
         config = files.settings_in(folder, "config.json")
         if not config:
-            raise UserError(f"{source} has no config.json, so it is not a transformers model.")
-        made_for = " ".join(map(str, config.get("architectures") or ["TokenClassification"]))
-        if "TokenClassification" not in made_for:
-            raise UserError(
+            raise DeadEnd(f"{source} has no config.json, so it is not a transformers model.")
+        if (folder / "modules.json").is_file():
+            raise DeadEnd(f"{source} finds keywords, not names. Add it as keybert:{source}")
+        made_for = files.architecture_in(folder)
+        if made_for and "TokenClassification" not in made_for:
+            raise DeadEnd(
                 f"{source} is not a token-classification model, but a {made_for}. "
                 f"Choose one that labels words, such as {cls.example}."
             )
@@ -99,7 +101,8 @@ class TokenClassifier(Pretrained["Network", "Pieces"]):
 def type_threshold(kind: str) -> Parameter:
     """A filter on the spans of one type, which have `type_scores`."""
     rule = Rule(f"{SCORE}_{kind}", ">")
-    return Parameter(f"min_{kind}", f"Score that a {kind} must exceed", THRESHOLDS, 0.0, rule)
+    label = f"Score that a name of the type {kind} must exceed"
+    return Parameter(f"min_{kind}", label, THRESHOLDS, 0.0, rule)
 
 
 def type_scores(kind: str, score: float) -> dict[str, float]:

@@ -47,7 +47,8 @@ class Live:
         tuning, run = self.tuning, self.tuning.run
         texts = run.gold.profile.texts
         free = not tuning.endpoint or tuning.endpoint.built_in
-        return estimate_calls(tuning.parameters, texts, run.options, free)
+        calls = estimate_calls(tuning.parameters, texts, run.options, free)
+        return tuning.endpoint.calls_needed(calls, texts) if tuning.endpoint else calls
 
     @property
     def time_left(self) -> str:

@@ -126,12 +126,10 @@ def _efforts(form: RunForm, endpoints: list[Endpoint], texts: int) -> list[Effor
             options = Options(preset=options.preset, budget=options.budget)
         costs = []
         for one, parameters, left in facts:
-            calls = (one in endpoints) * estimate_calls(
-                parameters, texts, options, one.built_in, one.pretrained
-            )
+            calls = (one in endpoints) * estimate_calls(parameters, texts, options, one.built_in)
             if one in combined:
                 calls = int(min(calls + texts, inf if one.built_in else total_calls(options)))
-            costs.append(cost(one, calls, left))
+            costs.append(cost(one, one.calls_needed(calls, texts), left))
         slowest = max(costs, key=lambda one: (one.days, one.seconds), default=None)
         calls = max([options.budget or 0, *(one.calls for one in costs)])
         efforts.append(Effort(name, title, calls, slowest.time if slowest else ""))

@@ -114,6 +114,7 @@ def annotate(request: UserRequest, name: str) -> HttpResponse:
                 _side("Your settings", text, chosen, default, "unknown"),
             ],
             "snippets": snippets(endpoint, settings),
+            "entry": entry,
         }
     except UserError as error:
         context = {"problem": error}

@@ -8,6 +8,7 @@ from django.urls import reverse
 from annotators.local.pretrained.hub import folder_of
 from annotators.models import Endpoint
 from tests.annotators.local.pretrained import tiny
+from tests.tuning.comparison.test_pages import USUAL
 from tuning.actions.collections import annotating, keeping
 from tuning.actions.library import save_corpus
 from tuning.actions.runs import launch, suiting_choices
@@ -79,6 +80,19 @@ def test_a_refusal_says_why_and_downloads_no_pickle(admin_client, add, hub, fold
     assert not [path for path in hub.requests if "resolve" in path]
 
 
+def test_a_model_of_another_kind_is_added_as_the_refusal_says(admin_client, add, hub, work):
+    admin_client.post(f"{PAGE}add/", {"kind": "keybert", "model": "acme/ner"})
+    work()
+    page = admin_client.get(PAGE).text
+    assert "Add it as hf:acme/ner" in page
+    assert "Resume" not in page
+
+    admin_client.post(f"{PAGE}add/", {"kind": "keybert", "model": "hf:acme/ner"})
+    work()
+    assert Endpoint.objects.filter(adapter="hf").exists()
+    assert "Failed" not in admin_client.get(PAGE).text
+
+
 def test_without_its_files_a_run_pauses_until_an_admin_downloads_them(
     admin_client, as_owner, owner, add, hub, gold, work, django_capture_on_commit_callbacks
 ):
@@ -116,3 +130,11 @@ def test_without_its_files_a_run_pauses_until_an_admin_downloads_them(
         ("Ada", "person"),
         ("Oslo", "location"),
     ]
+
+
+def test_estimates_count_one_call_for_all_settings_of_a_text(add, folder, gold, owner, as_owner):
+    model = add(folder)
+    run = launch(owner, gold, "Meetings", [model], Options())
+    assert "of at most 60<" in as_owner.get(run.get_absolute_url()).text
+    form = USUAL | {"gold": gold.pk, "enter": [f"default:{model.name}", f"tuned:{model.name}"]}
+    assert "tiny-ner: at most 60 calls" in as_owner.get("/comparisons/new/cost/", form).text

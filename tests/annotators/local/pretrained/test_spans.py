@@ -29,6 +29,10 @@ def test_every_way_of_tagging_gives_its_spans(given, expected):
     assert found("a b c d e", spans, given.split(), np.eye(5)) == [(one, "X") for one in expected]
 
 
+def test_labels_may_be_in_lower_case():
+    assert [*map(tag_of, ["o", "b-per", "i-per"])] == [*map(tag_of, ["O", "B-per", "I-per"])]
+
+
 def test_a_type_keeps_its_own_hyphens_and_first_letter():
     labels = ["B-creative-work", "LOC", "B", "I-Sign_symptom"]
     assert [tag_of(one).type for one in labels] == [

@@ -102,6 +102,20 @@ def test_a_model_that_would_give_nonsense_is_refused(settings, cause, folder):
         opened(folder)
 
 
+def test_slips_with_a_folder_are_named(folder):
+    with pytest.raises(UserError, match="is a file"):
+        opened(folder / "config.json")
+    (folder / "modules.json").write_text("[]")
+    with pytest.raises(UserError, match="Add it as keybert:"):
+        opened(folder)
+    (folder / "model.safetensors").write_text("version https://git-lfs.github.com/spec/v1\n")
+    with pytest.raises(UserError, match="git lfs pull"):
+        opened(folder)
+    (folder / "training_args.bin").touch()
+    with pytest.raises(UserError, match="has no weights"):
+        opened(folder.parent)
+
+
 def test_a_folder_that_changes_stops_even_a_loaded_model(folder):
     model = opened(folder)
     (folder / "notes.md").write_text("Not a part of the model.")

@@ -91,6 +91,17 @@ def test_the_learners_result_shows_what_its_sources_types_become(owner, as_owner
         assert name + (to or "(left out)").replace(" ", "") in "".join(shown.split())
 
 
+def test_a_correction_also_holds_where_the_learner_combines_the_annotator(tuned, owner, work):
+    first, learner = tuned(), Endpoint.objects.get(name="learner")
+    recommending.correct_types(Recommendation.objects.get(current=True), {"ORG": "band"})
+
+    run = launch(owner, first.run.gold, "Post", [learner], QUICK, combined=[first.endpoint])
+    work()
+
+    [source] = run.tunings.get().result.learning.combination.sources
+    assert source.type_mapping["ORG"] == "band"
+
+
 def test_trying_a_recommendation_shows_the_users_types(tuned, as_owner):
     endpoint, entry = tuned().endpoint, Recommendation.objects.get(current=True)
 
@@ -98,6 +109,8 @@ def test_trying_a_recommendation_shows_the_users_types(tuned, as_owner):
     page = as_owner.post(reverse("try-annotate", args=[endpoint.name]), form).text
 
     assert "company" in page
+    for with_code in (page, as_owner.get(entry.get_absolute_url()).text):
+        assert "This code gives the annotator's own types" in with_code
 
 
 @pytest.mark.parametrize(
