@@ -216,7 +216,7 @@ def _entry(request: UserRequest, domain: str, annotator: str) -> Recommendation:
 
 def _current(owner: User, domain: str) -> list[Recommendation]:
     entries = Recommendation.objects.filter(owner=owner, domain=domain, current=True)
-    return list(entries.select_related("endpoint").defer("shaped_by"))
+    return list(entries.select_related("endpoint", "output").defer("shaped_by"))
 
 
 def _annotation(label: Label) -> Json:

@@ -100,7 +100,9 @@ def make_things(owner, admin, server, work, size=1):
     build = IndexBuild.objects.create(job=job, name=f"index{number}", dump=AWKWARD)
     pinned = to_builtins(Pinned(f"/absent/{AWKWARD}", "1" * 40, labels=("O", AWKWARD)))
     model = Endpoint.objects.create(name=f"hf{number}", title=AWKWARD, adapter="hf", recipe=pinned)
-    download = ModelDownload.objects.create(job=queue.enqueue(admin, "model"), source=AWKWARD)
+    download = ModelDownload.objects.create(
+        job=queue.enqueue(admin, "model"), kind="hf", source=f"/absent/{AWKWARD}"
+    )
     api_token = make_token(owner, named(""))
     invitation = links.invitation_path(admin, AWKWARD)
     output = f"output:{outputs[0].pk}"

@@ -53,4 +53,5 @@ def _scored(rows: list[list[int]]) -> list[Scored]:
     counts = np.array(rows, dtype=np.int32)
     columns = [counts[:, ANNOTATIONS], counts[:, MATCHED]]
     shares = [precision(counts), recall(counts), f_score(counts)]
-    return list(map(Scored, *(column.tolist() for column in (*columns, *shares))))
+    values = [column.tolist() for column in columns] + [share.tolist() for share in shares]
+    return [Scored(*row) for row in zip(*values, strict=True)]

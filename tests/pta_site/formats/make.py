@@ -35,6 +35,37 @@ answers.answer(judging, 0, "correct")
 answers.answer(judging, 1, "incorrect")
 answers.save_version(judging)
 """
+ADD_VOCABULARY = """
+from django.core.files.uploadedfile import SimpleUploadedFile
+from tests.texts import TOWNS
+from tuning.actions import runs, uploads, vocabularies
+from tuning.actions.collections import annotating, keeping
+from tuning.collection.texts import Choices
+from tuning.search.options import Options
+
+def sheet(header, rows):
+    return SimpleUploadedFile("sheet.csv", "\\n".join([header, *rows]).encode())
+
+rows = (f"town:{number},{name}" for number, name in enumerate(TOWNS))
+towns = vocabularies.receive(owner, sheet("id,name", rows), "Towns", saved=True)
+rows = (f"Parcel {n} went to {town} by rail.,{town}" for n, town in enumerate(TOWNS * 5))
+parcels = uploads.import_files(owner, [sheet("text,keywords", rows)], name="Parcels", domain="Post")
+"""
+ATTACH = """
+towns.refresh_from_db()
+attached = vocabularies.attach(towns, parcels.corpus)
+"""
+LEARN = """
+attached.refresh_from_db()
+learner = Endpoint.objects.get(name="learner")
+runs.launch(owner, attached.result, "Post", [learner], Options(variants=("direct",), budget=60))
+letters = sheet("id,text", (f"{n},A letter went to {town}." for n, town in enumerate(TOWNS)))
+letters = keeping.receive(owner, [letters], Choices())
+"""
+ANNOTATE = """
+letters.refresh_from_db()
+annotating.start(letters, Recommendation.objects.get(domain="Post"))
+"""
 ALL_FINISHED = "result = not Job.objects.exclude(status='finished').exists()"
 REST = """
 owner = User.objects.get()
@@ -46,10 +77,10 @@ Run.objects.last().share(with_texts=True)
 
 
 def fill(app):
-    """A shared run and its recommendation, a comparison, judgements, and a run left halfway."""
+    """One thing of each kind that users store, and a run that was left halfway."""
     with Service() as service:
         Run(app, service, budget=60).result()
-        for step in (COMPARE_AND_POOL, JUDGE):
+        for step in (COMPARE_AND_POOL, JUDGE, ADD_VOCABULARY, ATTACH, LEARN, ANNOTATE):
             app.python(step)
             wait_for(lambda: app.python(ALL_FINISHED))
         halfway = Run(app, service, budget=60, hold_after=30)

@@ -11,9 +11,13 @@ from tests.pta_site.formats.make import CREDENTIAL_KEY, PASSWORD
 from tests.workload import KEY, Service
 
 FORMATS = sorted(Path(__file__).parent.glob("*.sql"))
+# How many pages each format's things have.
+PAGES = {"1": 11, "2": 17}
 USE_IT = """
 from django.test import Client
 from annotators.calling.keys import key_of, seal
+from tests.texts import TOWNS
+from tuning.actions.applying import annotate_now
 from tuning.jobs import worker
 from tuning.queueing import queue
 
@@ -25,10 +29,16 @@ assert owner.check_password(password)
 
 client = Client(SERVER_NAME="localhost")
 client.force_login(owner)
-kinds = (Corpus, Run, Recommendation, Comparison, Judging)
+kinds = (Corpus, Run, Recommendation, Comparison, Judging, Vocabulary, Collection)
 shown = [each for kind in kinds for each in kind.objects.all()]
 pages = ["/", *(each.get_absolute_url() for each in shown)]
 result = {page: client.get(page).status_code for page in pages}
+
+for entry in Recommendation.objects.filter(endpoint__adapter="learner"):
+    [(labels, problem)] = annotate_now(entry, [f"A card went to {TOWNS[2]}."])
+    assert [label.entity for label in labels] == ["town:2"], (labels, problem)
+for collection in Collection.objects.all():
+    assert [len(one.labels) for one in collection.texts.annotated()] == [1] * len(TOWNS)
 
 Endpoint.objects.filter(adapter="tagme").update(address=address, sealed_key=seal(key, address))
 halfway = Job.objects.get(status="cancelled")
@@ -50,7 +60,7 @@ def test_its_data_is_read_shown_and_resumed(tmp_path, dump):
     with Service() as service, closing(data_folder(tmp_path, dump)) as app:
         address = f"http://127.0.0.1:{service.server_port}/"
         pages = app.python(USE_IT, key=KEY, password=PASSWORD, address=address)
-    assert len(pages) == 11
+    assert len(pages) == PAGES[dump.stem]
     assert set(pages.values()) == {200}, pages
 
 
