@@ -9,14 +9,14 @@ from annotators import registry
 from annotators.core.annotator import Annotator
 from annotators.core.errors import UserError
 from annotators.local.learning_annotator import LearningAnnotator
-from pta_site.scripting.installation import endpoint, online
+from pta_site.scripting.installation import embedder_for, endpoint, online
 from pta_site.scripting.reading import FileName, as_output
 from tuning.comparison.systems import distinct
 from tuning.gold.dataset import Dataset
 from tuning.gold.recorded import RecordedOutput
 from tuning.workflows.annotate import TunedAnnotator
 from tuning.workflows.suiting import suits
-from tuning.workflows.usual_sources import LINKER, needs_linker
+from tuning.workflows.usual_sources import LINKER, gains_from_embeddings, needs_linker
 
 # A built-in annotator's or an endpoint's name, an annotator of one's own, or a recorded output.
 Given = str | Annotator | Dataset
@@ -52,8 +52,7 @@ def combining(learner: Annotator, sources: Sequence[Given | FileName], gold: Dat
     if isinstance(sources, str | PathLike | Annotator | Dataset | TunedAnnotator):
         sources = [sources]
     if not sources and isinstance(learner, LearningAnnotator) and not learner.sources:
-        linker = live_annotator(LINKER, gold.language)
-        sources = [linker] * needs_linker(linker, gold.profile, gold.language, online)
+        sources = _usual_sources(gold)
     if not sources:
         return learner
     if not isinstance(learner, LearningAnnotator):
@@ -69,6 +68,13 @@ def combining(learner: Annotator, sources: Sequence[Given | FileName], gold: Dat
     )
     combined.read_in(gold.language)
     return combined
+
+
+def _usual_sources(gold: Dataset) -> Sequence[Given]:
+    if gains_from_embeddings(gold.profile):
+        return embedder_for(gold)
+    linker = live_annotator(LINKER, gold.language)
+    return [linker] * needs_linker(linker, gold.profile, gold.language, online)
 
 
 def is_file(given: Given | FileName) -> bool:

@@ -14,6 +14,7 @@ from annotators.core.pinned import ModelName
 from annotators.core.set_up import SetUp
 from tuning.comparison.plan import Entrant
 from tuning.gold.dataset import Dataset
+from tuning.workflows.usual_sources import EMBEDDER
 
 
 def endpoint(name: str, language: str, tell: Callable[[str], None]) -> SetUp:
@@ -77,12 +78,22 @@ def _each_tenth(tell: Callable[[str], None]) -> Callable[[str, float], None]:
 
 def online(language: str) -> Directory | None:
     """An `Online`. Without a database, nobody can have allowed look-ups."""
-    if not os.environ.get("DATABASE_URL") and not (home() / SQLITE_FILE).exists():
+    if not _has_database():
         return None
     _start()
     from annotators.calling import wikipedia_access
 
     return wikipedia_access.online(language)
+
+
+def embedder_for(gold: Dataset) -> list[str]:
+    """The name of the sentence embeddings that an admin has added, if some suit."""
+    if not (_has_database() and registry.pretrained(EMBEDDER).installed()):
+        return []
+    _start()
+    from tuning.actions.usual_sources import embedder
+
+    return [one.name for one in embedder(None, gold.profile, gold.language)]
 
 
 def saved_entrant(number: int) -> Entrant:
@@ -107,6 +118,10 @@ def fitted_in(number: int, gold: Dataset) -> Annotator:
     from tuning.models.recommendation import Recommendation
 
     return fitted_annotator(Recommendation.objects.get(pk=number), gold, lambda: None)
+
+
+def _has_database() -> bool:
+    return bool(os.environ.get("DATABASE_URL")) or (home() / SQLITE_FILE).exists()
 
 
 def _start() -> None:

@@ -31,6 +31,7 @@ from tuning.workflows.matching import matching_for, type_corrections
 from tuning.workflows.pace import Pace
 from tuning.workflows.saved.contents import Origin
 from tuning.workflows.several import tune_several
+from tuning.workflows.suiting import combines_freely
 from tuning.workflows.tune import Tuned
 
 # Hears the phase of the work, and the share of it that is done.
@@ -165,7 +166,9 @@ def _entrants(
     learner = next(
         (place for place, one in enumerate(made) if isinstance(one, LearningAnnotator)), 0
     )
-    made[learner] = combining(made[learner], combine, gold)
+    # Otherwise the learner combines the other free ones, as it does on the pages.
+    if combine or not any(map(combines_freely, made)):
+        made[learner] = combining(made[learner], combine, gold)
     return dict(zip(distinct([one.title for one in made]), made, strict=True))
 
 

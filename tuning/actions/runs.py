@@ -23,6 +23,7 @@ from tuning.actions.sources import (
     learns,
     source_choices,
 )
+from tuning.actions.usual_sources import usual_sources
 from tuning.models.corpus import Corpus
 from tuning.models.job import Job
 from tuning.models.run import Run, Tuning
@@ -33,7 +34,6 @@ from tuning.search.learning import check_learning
 from tuning.search.options import BUDGETS, Options
 from tuning.workflows.matching import matching_for
 from tuning.workflows.suiting import combines_freely, suits
-from tuning.workflows.usual_sources import LINKER, needs_linker
 
 # The effort that sets no budget.
 FULL = "full"
@@ -67,12 +67,7 @@ def launch(
     check(options, gold.profile)
     combined = combined or [one for one in choices if combines_freely(one.annotator())]
     if not combined and any(map(learns, choices)):
-        linkers = Endpoint.objects.usable_by(owner).filter(name=LINKER)
-        combined = [
-            one
-            for one in linkers
-            if needs_linker(one.annotator(), gold.profile, gold.language, online)
-        ]
+        combined = usual_sources(owner, gold.profile, gold.language)
     annotators = [described(choice, gold.language, combined) for choice in choices]
     matching = matching_for(gold.profile, gold.language, annotators, online, mode, whole_words)
     domain = domain_for(owner, gold, domain)

@@ -1,0 +1,84 @@
+"""The learner uses sentence embeddings without being asked, where an admin has added some."""
+
+import shutil
+
+import pytest
+from msgspec.structs import replace
+
+import pta
+from annotators.core.pinned import ModelName
+from annotators.endpoints.pretrained import offer
+from annotators.local.pretrained.keybert import KeyBert
+from annotators.local.pretrained.pinning import fetch
+from annotators.models import Endpoint
+from pta_site.scripting import installation
+from tests.annotators.local.learner.lessons import documents
+from tests.annotators.local.pretrained.test_keybert import folder  # noqa: F401
+from tests.annotators.local.pretrained.tiny import needs_extra
+from tuning.actions import applying
+from tuning.actions.library import save_corpus
+from tuning.actions.runs import launch
+from tuning.actions.usual_sources import usual_sources
+from tuning.gold.document import Reading
+from tuning.gold.profile import profile
+from tuning.models.recommendation import Recommendation
+from tuning.search.options import Genetics, Options
+from tuning.workflows.usual_sources import MOST_WORDS_TO_EMBED
+
+pytestmark = needs_extra
+GENETICS = Genetics(patience=1, generations=2)
+TEXTS = documents(20, "keyword")
+[NEW] = documents(1, "keyword", seed=5)
+
+
+@pytest.fixture
+def model(folder, db):  # noqa: F811
+    (folder / "README.md").write_text("---\nlanguage: en\n---\n")
+    pinned = fetch(KeyBert, ModelName.of("keybert", str(folder)), lambda *_: None)
+    return offer("keybert", pinned, "a test", update=False)
+
+
+def test_a_run_uses_them_and_so_does_what_it_recommends(model, owner, as_owner, work, tmp_path):
+    gold = save_corpus(owner, Reading("pta", TEXTS), name="Illnesses")
+    learner = Endpoint.objects.get(name="learner")
+    run = launch(owner, gold, "", [learner], Options(variants=("direct",), genetics=GENETICS))
+    work()
+
+    [source] = run.tunings.get().result.learning.combination.sources
+    assert (source.name, source.parameters["phrases"]) == (model.title, "parts")
+    assert f"{model.title} alone" in as_owner.get(run.get_absolute_url()).text
+    entry = Recommendation.objects.get(current=True)
+    [(labels, _)] = applying.annotate_now(entry, [NEW.text])
+    saved = tmp_path / "saved.pta"
+    saved.write_bytes(applying.saved_file(entry))
+    [again] = pta.load(saved).annotate([NEW.text])
+    assert [one.mention for one in again] == [one.mention for one in labels] != []
+
+
+def test_a_script_uses_them_unless_it_names_other_sources(model, monkeypatch, tmp_path):
+    monkeypatch.setattr(installation, "_has_database", lambda: True)
+    sheet = tmp_path / "labels.csv"
+    sheet.write_text(
+        "text,keywords\n" + "".join(f"On topic{n} today.,topic{n}\n" for n in range(6))
+    )
+
+    def sources(**more):
+        result = pta.tune(sheet, "learner", variants=["direct"], genetics=GENETICS, **more)
+        return [one.name for one in result.learning.combination.sources]
+
+    assert sources() == [model.title]
+    assert sources(combine=["rake"]) == ["RAKE keywords"]
+
+
+def test_they_are_left_out_where_they_do_not_suit(model, owner):
+    keywords = profile(TEXTS)
+    assert usual_sources(owner, keywords, "en") == [model]
+
+    assert usual_sources(owner, keywords, "de") == []
+    assert usual_sources(owner, profile(documents(20, "typed")), "en") == []
+    assert usual_sources(owner, replace(keywords, words=MOST_WORDS_TO_EMBED + 1), "en") == []
+    Endpoint.objects.filter(pk=model.pk).update(everyone=False)
+    assert usual_sources(owner, keywords, "en") == []
+    Endpoint.objects.filter(pk=model.pk).update(everyone=True)
+    shutil.rmtree(model.pinned.source)
+    assert usual_sources(owner, keywords, "en") == []
