@@ -1,7 +1,7 @@
 """Reads a collection. Its texts come one at a time, so that a large one is never held whole."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -29,6 +29,8 @@ NO_TEXT = "There is no text here."
 _PROBED = 20
 _LABELLED_FORMATS = [f for f in FORMATS if not f.last_resort and f is not spreadsheet.FORMAT]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+# Gives a file's texts where it holds many, and adds to the notes.
+_RowReader = Callable[[File, Choices, list[str]], list[Source]]
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,8 @@ def read(paths: Sequence[Path], choices: Choices) -> Collection:
     for file in files:
         file.chosen_encoding = encoding
     try:
-        if not choices.text_column and _are_labelled(files):
-            with suppress(UserError):
+        with suppress(UserError):
+            if not choices.text_column and _are_labelled(files):
                 return _of_gold(gold.read(paths, encoding=encoding))
         notes: list[str] = []
         alone = len(files) == 1 and "/" not in files[0].name and not paths[0].is_dir()
@@ -134,18 +136,62 @@ def _sources(
     files: list[File], alone: bool, choices: Choices, notes: list[str]
 ) -> Iterator[Source]:
     stems = Counter(file.stem for file in files)
-    for file in files:
-        is_plain = file.suffix in documents.PLAIN
-        holds_many = file.suffix not in documents.SUFFIXES or (alone and is_plain)
-        if holds_many and (is_json(file) or file.suffix in (".json", ".jsonl", ".ndjson")):
-            yield json_lines.source(file, choices)
-        elif holds_many and _is_table(file, alone):
-            yield from tables.sources(file, choices, notes)
-        elif alone and is_plain and file.head and not file.head.startswith("%PDF-"):
-            yield Source(Sheet(["text"], 0), partial(_lines, file))
-        else:
+    readers = [_reader_of_rows(file, alone) for file in files]
+    with_rows = sum(map(bool, readers))
+    readable = sum(file.suffix in documents.SUFFIXES for file in files)
+    for file, reader in zip(files, readers, strict=True):
+        if not reader:
             name = file.stem if stems[file.stem] == 1 else file.name
             yield Source(FILES, partial(_whole, file, name))
+        elif len(files) == 1:
+            yield from reader(file, choices, notes)
+        elif readable > with_rows:
+            notes.append(
+                f"{file.name} was not read, because the upload is mostly documents. If its rows "
+                "are texts too, upload it on its own."
+            )
+        else:
+            yield from _one_of_several(file, reader, choices, notes, bool(readable))
+
+
+def _reader_of_rows(file: File, alone: bool) -> _RowReader | None:
+    """None for a file that is one text."""
+    lone_text = alone and file.suffix in documents.PLAIN
+    if file.suffix in documents.SUFFIXES and not lone_text:
+        return None
+    if is_json(file) or file.suffix in (".json", ".jsonl", ".ndjson"):
+        return lambda file, choices, _: [json_lines.source(file, choices)]
+    if _is_table(file, alone):
+        return tables.sources
+    if lone_text and file.head and not file.head.startswith("%PDF-"):
+        return lambda file, *_: [Source(Sheet(["text"], 0), partial(_lines, file))]
+    return None
+
+
+def _one_of_several(
+    file: File, reader: _RowReader, choices: Choices, notes: list[str], beside_documents: bool
+) -> list[Source]:
+    """A fault in it is listed like a text that failed, and the other files are still read."""
+    try:
+        found = reader(file, choices, notes)
+    except UserError as error:
+        return [Source(FILES, partial(iter, [_unread(file, FILES, str(error))]))]
+    if found and beside_documents:
+        column = found[0].sheet.columns[found[0].sheet.text_column]
+        notes.append(f"Each row of {file.name} is read as a text, from {quoted(column)}.")
+    return [Source(one.sheet, partial(_up_to_a_fault, file, one)) for one in found]
+
+
+def _up_to_a_fault(file: File, source: Source) -> Iterator[Text]:
+    try:
+        yield from source.texts()
+    except UserError as error:
+        yield _unread(file, source.sheet, f"{error} The rows after it were not read.")
+
+
+def _unread(file: File, sheet: Sheet, problem: str) -> Text:
+    cells = [file.name, ""] if sheet is FILES else [""] * len(sheet.columns)
+    return Text("", file.name, cells=cells, problem=problem)
 
 
 def _is_table(file: File, alone: bool) -> bool:

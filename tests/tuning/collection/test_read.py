@@ -82,6 +82,39 @@ def test_the_columns_of_several_files_are_kept_together(opened):
     assert [one.cells for one in collection] == [["1", "", "2", ""], ["3", "", "", "Ann"]]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("index.csv", "file,author\na.txt,Ann Smith\nb.txt,Bo Jones"),
+        ("index.csv", 'file,author\n"a.txt,Ann'),
+        ("about.json", '{"made by": "Ann Smith"}'),
+        ("about.json", '{"made by'),
+    ],
+)
+def test_a_stray_table_among_documents_is_left_out_and_named(opened, name, content):
+    collection = opened("all.zip", zipped({"a.txt": A, "b.txt": B, name: content}))
+
+    assert [one.text for one in collection] == [A, B]
+    assert f"{name} was not read" in collection.notes[0]
+
+
+def test_a_table_beside_one_document_is_read_and_named(opened):
+    collection = opened("all.zip", zipped({"a.csv": f"id,text\n1,{A}", "about.txt": B}))
+
+    assert [one.text for one in collection] == [A, B]
+    assert "a.csv is read as a text, from “text”" in collection.notes[0]
+
+
+@pytest.mark.parametrize("rows", [0, 40])
+def test_a_broken_table_is_listed_and_the_other_tables_are_read(opened, rows):
+    broken = "id,text\n" + f"1,{A}\n" * rows + '2,"It rained'
+
+    *before, fault, last = opened("all.zip", zipped({"a.csv": broken, "b.csv": f"text\n{B}"}))
+
+    assert [one.text for one in (*before, last)] == [A] * rows + [B]
+    assert f"a.csv, line {rows + 2}: a quotation mark is not closed" in fault.problem
+
+
 def test_a_file_that_a_gold_standards_reader_leaves_out_is_named(opened):
     members = {"a.txt": A, "a.key": "Alps", "stray.md": B}
 
