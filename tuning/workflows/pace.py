@@ -27,6 +27,8 @@ class Pace(Struct, frozen=True):
     tokens: int = 0
     # In US dollars, of language models that have prices.
     cost: float = 0
+    # How long the thousand texts are together. 0 where that is not known.
+    characters: int = 0
 
 
 def pace(annotator: Annotator, texts: Sequence[str]) -> Pace:
@@ -43,6 +45,7 @@ def pace(annotator: Annotator, texts: Sequence[str]) -> Pace:
         seconds=sum(known) if len(known) == len(times) else None,
         tokens=sum(TEXTS * one.usage.tokens // max(one.usage.calls, 1) for one in asked),
         cost=sum(TEXTS * one.usage.cost / max(one.usage.calls, 1) for one in asked),
+        characters=TEXTS * sum(map(len, texts)) // max(len(texts), 1),
     )
 
 

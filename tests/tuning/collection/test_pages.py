@@ -3,7 +3,9 @@ import zipfile
 from io import BytesIO
 from uuid import uuid4
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from msgspec.structs import replace
 
 import pta
 from annotators.endpoints.managing import save_endpoint
@@ -13,12 +15,15 @@ from tests.pta_site.test_api import api_of
 from tests.tuning.collection.files import TEXTS, pdf, sheet, sheets_of, zipped
 from tuning.actions import applying
 from tuning.actions.collections import annotating
+from tuning.actions.entity_names import remember_names
 from tuning.actions.judging import answers
+from tuning.gold.document import Document, Label
 from tuning.jobs import worker
 from tuning.models.collection import Collection, CollectionText
 from tuning.models.job import Job
 from tuning.models.judgement import Judging
 from tuning.models.recommendation import Recommendation
+from tuning.models.run import Tuning
 
 
 def lines(client, address):
@@ -55,6 +60,19 @@ def test_nothing_is_sent_before_she_has_seen_the_cost_and_the_recipient(
     assert "the texts go to far.example" in page
     assert "Start annotating" not in as_owner.get(address).text
     assert not server.asked
+
+
+def test_the_time_follows_the_speed_in_the_run_and_the_length_of_the_texts(
+    as_owner, recommend, upload
+):
+    entry = recommend(Endpoint.objects.get(name="learner"))
+    pace = entry.tuning.pace
+    usual = pace.characters // 1000
+    assert usual == pytest.approx(len(entry.gold.documents()[0].text), rel=0.3)
+    Tuning.objects.update(pace=replace(pace, seconds=60_000, characters=1000 * usual))
+
+    for times, said in ((1, "about 3 minutes"), (10, "about 30 minutes")):
+        assert said in as_owner.get(upload(sheet(["x" * usual * times] * 3))).text
 
 
 def test_a_long_text_is_split_and_a_pdf_without_text_is_listed(as_owner, service, annotate):
@@ -122,7 +140,7 @@ def test_workers_share_it_and_it_resumes_after_a_pause(
 
 
 def test_a_slow_annotator_is_shared_out_for_few_texts(as_owner, rake, upload):
-    Endpoint.objects.filter(name="rake").update(measured_seconds=4)
+    Tuning.objects.update(pace=replace(rake.tuning.pace, seconds=4, characters=len(TEXTS[0])))
 
     as_owner.post(f"{upload(sheet())}start/", {"entry": rake.pk})
 
@@ -212,6 +230,22 @@ def test_it_is_exported_and_deleted_with_its_replies(as_owner, owner, service, a
     delete_account(owner)
 
     assert not CollectionText.objects.exists()
+
+
+def test_ids_get_the_names_that_the_gold_standard_has_for_them(
+    as_owner, owner, service, server, annotate
+):
+    recipe = server.endpoint.recipe | {"scheme": "wikidata"}
+    save_endpoint(server.endpoint, {"recipe": recipe}, "a test")
+    server.find = lambda text, fields: [(0, 4, "Q2868", 0.9), (5, 9, "Q585", 0.9)]
+    remember_names(service.gold, [Document("", (Label(entity="Q2868", name="Lima"),))])
+    asked = {"domain": "Post", "text": "Lima Oslo"}
+
+    answer = api_of(owner).post("/api/annotate", asked, content_type="application/json").json()
+    [line] = lines(as_owner, annotate(service, sheet([asked["text"]])))
+
+    for found in (answer["results"][0], line):
+        assert [one.get("name") for one in found["annotations"]] == ["Lima", None]
 
 
 def test_the_api_annotates_texts_and_collections(owner, service, server, work):

@@ -54,6 +54,16 @@ def costs(collection: Collection, entry: Recommendation) -> dict[Endpoint, Cost]
     return found
 
 
+def seconds_inside(collection: Collection, entry: Recommendation) -> float | None:
+    """How long one worker takes, from the speed in its run. None if it calls a service."""
+    endpoints, pace = entry.endpoints_used(), entry.tuning.pace if entry.tuning else None
+    if not all(one.built_in for one in endpoints):
+        return None
+    if pace and pace.seconds is not None and pace.characters:
+        return pace.seconds * collection.characters / pace.characters
+    return sum(one.seconds_for(collection.size - collection.unread) for one in endpoints)
+
+
 @transaction.atomic
 def start(collection: Collection, entry: Recommendation, cap: Cap = USUAL_CAP) -> None:
     """Any earlier annotations of the collection are replaced."""
@@ -101,11 +111,10 @@ def _share_out(collection: Collection, cap: SpendingCap | None) -> None:
 
 
 def _share_count(collection: Collection) -> int:
-    endpoints = collection.endpoints.all()
+    entry = collection.recommendation
     # One worker already sends a service as many calls at once as it allows.
-    if not all(one.built_in for one in endpoints):
+    if not entry or (seconds := seconds_inside(collection, entry)) is None:
         return 1
-    seconds = collection.size * sum(one.seconds_per_call for one in endpoints)
     worth = max(collection.characters / CHARACTERS_A_SHARE, seconds / SECONDS_A_SHARE, 1)
     # A power of two, so that two or four workers end together.
     return min(1 << int(log2(worth)), MOST_SHARES)

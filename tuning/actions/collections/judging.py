@@ -43,7 +43,7 @@ def judge(collection: Collection, least_certain: bool) -> Judging:
         sample = library.save_corpus(
             owner,
             Reading("Collection", documents, language=collection.language),
-            name=f"{collection.name[:170]}, {which}",
+            name=f"{collection.name[:170]} ({which})",
             domain=entry.domain if entry else "",
             kind=Corpus.Kind.EXCERPT,
         )

@@ -67,7 +67,8 @@ def offered(collection: Collection) -> list[Recommendation]:
 def _offer(collection: Collection, entry: Recommendation) -> Offer:
     costs = annotating.costs(collection, entry)
     slowest = max(costs.values(), key=lambda cost: cost.days, default=None)
-    seconds = sum(cost.seconds for cost in costs.values())
+    if (seconds := annotating.seconds_inside(collection, entry)) is None:
+        seconds = sum(cost.seconds for cost in costs.values())
     services = [
         (str(endpoint), cost.calls, endpoint.host if endpoint.outside else "")
         for endpoint, cost in costs.items()
