@@ -7,7 +7,7 @@ from tuning.reports import wording
 from tuning.reports.charts.tuning import COLOURS
 from tuning.reports.table import Cell, Shown, Table, shown
 from tuning.scoring.types import TypeCounts
-from tuning.search.goal import MACRO
+from tuning.search.goal import MACRO, MICRO
 from tuning.search.result import Outcome, Result
 
 
@@ -85,6 +85,8 @@ def standings_table(result: Result) -> Table:
         "variant that “may be as good” is behind the best by so little that the difference may "
         "be chance."
     )
+    if result.goal == MICRO:
+        hint += " Precision and recall are averages over the texts here."
     rows = []
     for measure in sorted(wording.SUMMARY, key=lambda measure: measure != "overall"):
         one = result.summary[measure]

@@ -9,7 +9,9 @@ from annotators.core.annotator import Annotator
 from annotators.local.course import Course
 from tuning.scoring.counts import Counts
 from tuning.scoring.measures import macro, micro
+from tuning.search.aiming import aim
 from tuning.search.fitness import Fitness, tally
+from tuning.search.goal import target_of
 from tuning.search.learned import CurvePoint
 from tuning.search.pool import Pool
 from tuning.search.space import Config
@@ -39,9 +41,12 @@ def curve(tuner: LearningTuner, course: Course, working: Callable[[], None]) -> 
             )
             own = places[: min(fewer, MOST_TO_TUNE_ON)]
             pool, own = _asked(tuner, fit.out_of_fold, picks.recommended, own)
-            config = (
-                _refined(pool, picks.recommended, own, picks.judge) if own else picks.recommended
-            )
+            config = picks.recommended
+            if own and (target := target_of(picks.judge.goal)):
+                # With the same safety margin as the last point, or the curve would fall there.
+                config, _ = aim(pool, target, {config.request: own}, plan.split.groups)
+            elif own:
+                config = _refined(pool, config, own, picks.judge)
             pool, held_out = _asked(tuner, fit.annotator, config, held_out)
             counts.append(pool.score([config], held_out)[0])
         points.append(_point(fewer, np.concatenate(counts)))

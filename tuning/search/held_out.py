@@ -86,6 +86,8 @@ class HeldOut:
 
     def summary(self) -> dict[str, Standing]:
         columns = {name: column for name, column in self._columns.items() if name != "recommended"}
+        if target := target_of(self._plan.options.goal or MACRO):
+            columns = {name: one | self._towards(target, name) for name, one in columns.items()}
         rows = summarise(columns, self._groups, self._crossed)
         overall = following_verdict(rows["overall"], self._winner, self.gain().verdict)
         return rows | {"overall": overall}
@@ -129,6 +131,12 @@ class HeldOut:
             if bounds := self._interval((other - own).round(12), self._groups[rows]):
                 leads[name] = Lead(float(own.mean()), float(other.mean()), *bounds)
         return Current(saved.parameters, saved.proven, len(rows), **leads)
+
+    def _towards(self, target: Target, name: str) -> dict[str, Floats]:
+        """A target is about micro scores, and settings that miss it rank below any that meet it."""
+        shares = {one: per_text_share(self._tallies[name], one) for one in ("precision", "recall")}
+        missed = not target.met_by(self._micro[name])
+        return shares | {"overall": self._columns[name]["overall"] - missed}
 
     def _raised(self, target: Target) -> str:
         """A target trades one measure for the other."""

@@ -61,7 +61,29 @@ def test_a_target_holds_on_held_out_texts_without_giving_up_the_other(preset, me
     assert getattr(scores, measure) >= level
     assert min(scores.precision, scores.recall) > 0.5
     assert result.decision.action == "use"
-    assert "That meets your goal." in verdict("Toy", result)
+    assert "That meets your goal. With the default settings" in verdict("Toy", result)
+
+
+def test_with_a_target_the_best_and_worst_table_agrees_with_the_scores_shown():
+    def rarely_sure(calls):
+        """Settings that meet the goal leave most texts empty, and the default just misses it."""
+        return [
+            [Annotation(entity="Right 0", scores={"score": 0.9})]
+            if call.text.endswith(("0", "5"))
+            else [
+                Annotation(entity=name, scores={"score": 0.6})
+                for name in ("Right 0", "Right 1", "Right 2", "Wrong")
+            ]
+            for call in calls
+        ]
+
+    problem = replace(toy.problem(300), annotator=toy.Toy([toy.THRESHOLD], rarely_sure))
+    result = search_and_test(problem, toy.short("default", goal="precision:0.8", budget=900))
+
+    assert result.default.held_out.micro.precision < 0.8
+    assert result.recommended.held_out.micro.precision == 1
+    for row in ("overall", "best_precision"):
+        assert "direct" in result.summary[row].best
 
 
 def test_a_target_out_of_reach_is_said_to_be_with_the_nearest():
