@@ -89,7 +89,7 @@ def test_a_spreadsheet_is_tuned_on_live_with_a_cancel_and_a_resume(page, app, tm
         page.get_by_role("button", name="Resume").wait_for()
         server.latency = 0
         page.get_by_role("button", name="Resume").click()
-        page.get_by_role("link", name="See your saved settings").click()
+        page.get_by_role("link", name="See the recommendation").click()
         expect(page.get_by_role("heading", level=1)).to_have_text("TagMe for Post")
         page.get_by_role("link", name="Annotate my texts").click()
         page.get_by_role("button", name="Annotate", exact=True).click()

@@ -137,6 +137,7 @@ def _note_stray_labels(texts: list[Document], batch: Batch) -> None:
     if len(found) >= 5 * TELLING and found.count(False) >= NEARLY_ALL * len(found):
         batch.note(
             ALL,
-            "Almost none of the labels occur in their texts. Check that texts and labels belong "
+            "Almost none of the labels occur in their texts. If they are ids or subjects from a "
+            "vocabulary, attach that after saving. If not, check that texts and labels belong "
             "together.",
         )

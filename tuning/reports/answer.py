@@ -8,6 +8,7 @@ from msgspec import to_builtins
 from annotators.core.english import counted
 from annotators.core.spending import dollars
 from tuning.reports import wording
+from tuning.scoring.measures import Scores
 from tuning.search.result import Result
 from tuning.workflows.best import Answer
 from tuning.workflows.pace import Pace
@@ -40,19 +41,23 @@ def headline(title: str, result: Result, answer: Answer) -> str:
 def reasons(answer: Answer, titles: Mapping[str, str], result: Result) -> list[str]:
     """`result` is the winner's."""
     title, target = titles[answer.winner], result.target
-    tested = f"On {counted(answer.held_out_texts, 'test text')} that played no part in that choice"
+    tested = "In that test"
     if result.decision.action == "keep current":
-        tested += ", and with the settings found in this run"
-    sentences = [f"Of {len(titles)} annotators, {title} did best on the texts used for tuning."]
+        tested += ", with the settings found in this run"
+    sentences = [
+        f"{title} did best of the {len(titles)} annotators.",
+        f"PTA tested this on {counted(answer.held_out_texts, 'text')}, and for each of them it "
+        "chose the annotator and its settings without that text.",
+    ]
     if target:
+        sentences.insert(0, f"Your goal was: {wording.goal_in_words(result.goal)}.")
         sentences += [
-            f"Your goal was: {wording.goal_in_words(result.goal)}.",
             f"{tested}, {wording.right_and_found(answer.micro)}.",
             wording.target_outcome(target, answer.micro, result.tuning),
         ]
     else:
         sentences += [
-            f"{tested}, it scores {result.gain.measure} {answer.score:.3f}, where 1 is perfect.",
+            f"{tested}, it scores {result.gain.measure} {answer.score:.3f}.",
             f"In all, {wording.right_and_found(answer.micro)}.",
         ]
     if answer.folds_differ:
@@ -69,8 +74,12 @@ def tuning_score(result: Result) -> str:
     if not tuning:
         return ""
     if result.target:
-        return f"precision {tuning.micro.precision:.3f}, recall {tuning.micro.recall:.3f}"
+        return both_shares(tuning.micro)
     return f"{result.gain.measure} {tuning.score:.3f}"
+
+
+def both_shares(scores: Scores | None) -> str:
+    return f"precision {scores.precision:.3f}, recall {scores.recall:.3f}" if scores else ""
 
 
 def as_json(answer: Answer, names: Mapping[str, str]) -> dict[str, Any]:

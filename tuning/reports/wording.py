@@ -124,10 +124,11 @@ def _against_target(title: str, result: Result, target: Target) -> list[str]:
     sentences = [
         f"Your goal was: {goal_in_words(result.goal)}.",
         f"When {title} is tested with {settings}, {right_and_found(found)}.",
+        target_outcome(target, found, result.tuning),
     ]
     if result.winner != "default":
         sentences.append(f"With the default settings, {right_and_found(default)}.")
-    return [*sentences, target_outcome(target, found, result.tuning)]
+    return sentences
 
 
 def target_outcome(target: Target, tested: Scores, tuning: OnTuningTexts | None) -> str:

@@ -7,6 +7,7 @@ from tuning.models.run import Run
 from tuning.reports import answer as words
 from tuning.reports.table import Cell, Shown, Table
 from tuning.reports.wording import changes_line
+from tuning.search.result import Result
 from tuning.views.runs.presenting import Finished
 from tuning.workflows.best import Answer
 
@@ -34,23 +35,33 @@ def lead_of(run: Run, finished: Sequence[Finished]) -> Lead | None:
 
 
 def overview_table(finished: Sequence[Finished], lead: Lead | None) -> Table:
-    """A row for each annotator. They all have the run's goal, and so one measure."""
-    measure = finished[0].result.gain.measure
+    """A row for each annotator. They all have the run's goal."""
+    first = finished[0].result
+    tested = "In the test" if first.target else f"{first.gain.measure} in the test"
     header = ["Annotator", *(["On the tuning texts"] if lead else [])]
-    header += [
-        f"{measure} in the test, default",
-        f"{measure} in the test, tuned",
-        "Advice",
-        "Changed settings",
-    ]
+    header += [f"{tested}, default", f"{tested}, tuned", "Advice", "Changed settings"]
     rows = []
     for part in finished:
-        result, decision = part.result, part.decision
+        result = part.result
         badge = "best" if lead and part is lead.winner else "stopped early" * result.stopped_early
         row: list[Cell] = [Shown(part.tuning.title, badge=badge, link=f"#tuning-{part.number}")]
         row += [part.tuning_score] if lead else []
-        row += [None if result.learning else result.gain.default, result.gain.recommended]
-        learned = result.learning and decision.action == "use"
-        row.append("Learned from your labels" if learned else ADVICE[decision.action])
-        rows.append([*row, changes_line(decision.parameters, part.tuning.parameters)])
+        default, tuned = _in_the_test(result)
+        row += [None if result.learning else default, tuned, _advice(result)]
+        rows.append([*row, changes_line(part.decision.parameters, part.tuning.parameters)])
     return Table("annotators", "All annotators", "", header, rows, "stacked labelled")
+
+
+def _in_the_test(result: Result) -> list[Cell]:
+    """With a target, the gain of one annotator may be in precision and another's in recall."""
+    if result.target:
+        outcomes = result.default, result.recommended
+        return [words.both_shares(one.held_out.micro) for one in outcomes]
+    return [result.gain.default, result.gain.recommended]
+
+
+def _advice(result: Result) -> str:
+    action = result.decision.action
+    if result.out_of_reach and action != "keep current":
+        return "Does not reach your goal"
+    return "Learned from your labels" if result.learning and action == "use" else ADVICE[action]

@@ -86,6 +86,18 @@ class Finished:
         return next(same, None) if any(own) else None
 
     @property
+    def gives_a_range(self) -> bool:
+        result = self.result
+        if result.learning and not result.prices:
+            return bool(result.learning.combination and not result.target)
+        return bool(self.found_name and not result.target)
+
+    @property
+    def advised_entry(self) -> Recommendation | None:
+        own = getattr(self.tuning, "recommendation", None)
+        return own if own and self.decision.action == "use" else self.current_entry
+
+    @property
     def advised_column(self) -> str | None:
         """Among the default and the variants."""
         return {"use": self.result.winner, "keep default": "default"}.get(self.decision.action)

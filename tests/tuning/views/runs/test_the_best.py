@@ -1,5 +1,7 @@
 """One answer over several annotators, from New run to the domain's best."""
 
+import csv
+
 import pytest
 from django.urls import reverse
 
@@ -37,6 +39,7 @@ def test_the_page_leads_with_the_best_which_becomes_the_domains(
     work()
     page = as_owner.get(run.get_absolute_url()).text
     assert "Use My system, with the tuned settings." in page.partition("At a glance")[0]
+    assert "not offered on the Annotate page" in page.partition("At a glance")[0]
     assert page.index("<h2>My system</h2>") < page.index("<h2>Half right</h2>")
     assert current_best(owner, "Post").title == "My system"
 
@@ -116,3 +119,16 @@ def test_the_goal_is_asked_in_plain_words_and_answered(as_owner, gold, half_righ
     page = as_owner.get(run.get_absolute_url()).text
     assert "Your goal is out of reach." in page
     assert "The highest recall reached on the tuning texts was" in page
+
+
+def test_with_a_goal_each_annotator_shows_both_its_precision_and_its_recall(
+    as_owner, owner, gold, half_right, output, work
+):
+    options = Options(variants=("direct",), goal="recall:0.9")
+    run = launch(owner, gold, "", [half_right, output], options)
+    work()
+    table = as_owner.get(f"{run.get_absolute_url()}tables/annotators.csv").text
+    _, best, other = csv.reader(table.splitlines())
+    assert best[3:5] == ["precision 1.000, recall 1.000", "Use the tuned settings"]
+    assert other[3].startswith("precision 1.000, recall 0.")
+    assert other[4] == "Does not reach your goal"
