@@ -49,6 +49,8 @@ class Caller(SetUp):
         user: "User | None" = None,
         on_progress: Callable[[], None] = lambda: None,
         language: str = "en",
+        *,
+        tuning: bool = True,
     ) -> None:
         self.endpoint, self.user, self.on_progress = endpoint, user, on_progress
         super().__init__(endpoint.annotator(language, key=key_of(endpoint)))
@@ -63,8 +65,8 @@ class Caller(SetUp):
         self._durations: list[float] = []
         # For calls to a language model outside any work that has a cap of its own.
         self._purse = Purse()
-        # All replies that one pass gives are stored at once, so that no text is passed twice.
-        self._together = every_request(self.parameters) if self.one_pass else []
+        # A search stores all the replies that one pass gives, so that it passes no text twice.
+        self._together = every_request(self.parameters) if self.one_pass and tuning else []
         self._where_to_change = (
             "under Admin, Annotators" if user else f"with `pta endpoint {endpoint.name}`"
         )

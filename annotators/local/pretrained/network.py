@@ -36,7 +36,9 @@ class Tokens(NamedTuple):
 
 
 class Network:
-    def __init__(self, folder: Path, auto_class: str = "AutoModel") -> None:
+    def __init__(
+        self, folder: Path, auto_class: str = "AutoModel", most_tokens: int = LONGEST_WINDOW
+    ) -> None:
         """`auto_class` names a class of transformers. Its first output is what this gives."""
         tokenizer, self._model = _opened(folder, auto_class)
         self._tokenizer = tokenizer.backend_tokenizer
@@ -52,7 +54,7 @@ class Network:
         table = getattr(self._model.base_model, "embeddings", None)
         padding = getattr(getattr(table, "position_embeddings", None), "padding_idx", None)
         positions -= 0 if padding is None else padding + 1
-        longest = min(positions, tokenizer.model_max_length, LONGEST_WINDOW)
+        longest = min(positions, tokenizer.model_max_length, most_tokens)
         # The most of a text's tokens that the model sees at once.
         self.window: int = longest - len(self._before) - len(self._after)
         self.in_integers = int8.AVAILABLE and self._turn_to_integers()

@@ -39,6 +39,8 @@ WORDS = Parameter(
 )
 # Models are very sure of most spans. No score exceeds 1, which drops a type.
 THRESHOLDS = (0.0, *steps(0.3, 0.9, 0.05), 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999, 1.0)
+# In tokens. Most of these models were trained on sentences, and do worse on the 512 that they take.
+WINDOW = 128
 
 
 class TokenClassifier(Pretrained["Network", "Pieces"]):
@@ -79,7 +81,7 @@ class TokenClassifier(Pretrained["Network", "Pieces"]):
     def load(cls, folder: Path) -> "Network":
         from annotators.local.pretrained.network import Network
 
-        return Network(folder, "AutoModelForTokenClassification")
+        return Network(folder, "AutoModelForTokenClassification", WINDOW)
 
     def forward(self, loaded: "Network", texts: Sequence[str]) -> list["Pieces"]:
         from annotators.local.pretrained.spans import pieces_of

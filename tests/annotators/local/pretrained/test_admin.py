@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from annotators.core.parameters import defaults
 from annotators.local.pretrained.hub import folder_of
 from annotators.models import Endpoint
 from tests.annotators.local.pretrained import tiny
@@ -12,6 +13,7 @@ from tests.tuning.comparison.test_pages import USUAL
 from tuning.actions.collections import annotating, keeping
 from tuning.actions.library import save_corpus
 from tuning.actions.runs import launch, suiting_choices
+from tuning.actions.sources import answering_sources, source_choices
 from tuning.collection.texts import Choices
 from tuning.gold.document import Reading
 from tuning.models.job import Job
@@ -138,3 +140,10 @@ def test_estimates_count_one_call_for_all_settings_of_a_text(add, folder, gold, 
     assert "of at most 60<" in as_owner.get(run.get_absolute_url()).text
     form = USUAL | {"gold": gold.pk, "enter": [f"default:{model.name}", f"tuned:{model.name}"]}
     assert "tiny-ner: at most 60 calls" in as_owner.get("/comparisons/new/cost/", form).text
+
+
+def test_a_source_answers_new_texts_only_with_the_settings_that_are_asked(add, folder, owner):
+    model = add(folder)
+    [source] = answering_sources(source_choices([model]), None, "en", owner, lambda: None).values()
+    source.apply(["Ada left Oslo"], defaults(source.parameters))
+    assert model.replies.count() == 1

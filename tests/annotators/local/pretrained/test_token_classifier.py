@@ -51,6 +51,11 @@ def test_a_text_of_many_windows_loses_nothing_and_repeats_nothing(tiny_folder):
         assert found(model, text) == [("Ada Lovelace", "PER"), ("Oslo", "LOC")] * 20
 
 
+def test_windows_are_short_even_where_a_model_takes_long_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr(tiny, "POSITIONS", 512)
+    assert TokenClassifier.load(tiny.token_classifier(tmp_path)).window <= 128
+
+
 @pytest.mark.parametrize("in_integers", [True, False])
 def test_a_texts_outputs_do_not_depend_on_its_batch(in_integers, tiny_folder, monkeypatch):
     from annotators.local.pretrained import int8, network
