@@ -139,10 +139,13 @@ def test_the_curve_rises_to_the_reported_score():
     assert curve[0]["f1"] < curve[-1]["f1"] == pytest.approx(result.recommended.held_out.f1)
 
 
-def test_with_a_goal_the_curve_does_not_fall_at_its_last_point():
-    result = pta.tune(dataset(documents(80, "entity")), "learner", goal="precision:0.9", **QUICK)
-    scores = [point.micro_f1 for point in result.learning.curve]
-    assert scores == sorted(scores)
+def test_with_a_goal_the_curves_smaller_fit_pays_for_the_safety_margin_too():
+    gold = dataset(documents(40, "entity"))
+    balanced, careful = (
+        pta.tune(gold, "learner", goal=goal, **QUICK).learning.curve[0].micro_f1
+        for goal in ("micro-f1", "precision:0.8")
+    )
+    assert careful < balanced - 0.05
 
 
 def test_a_copy_with_other_case_and_punctuation_is_not_answered_from_memory():
