@@ -8,7 +8,7 @@ from django.urls import reverse
 from tests.services.loopback import endpoint_for, serve
 from tests.texts import letters, name_gold
 from tests.tuning.views.runs.test_starting import filled
-from tuning.actions.best import current_best
+from tuning.actions.best import current_best, make_best
 from tuning.actions.library import save_corpus
 from tuning.actions.runs import launch
 from tuning.gold.document import Document, Label, Reading
@@ -55,6 +55,23 @@ def test_a_worse_annotator_becomes_the_best_only_when_the_user_says_so(
     other = Recommendation.objects.get(output=half_right, current=True)
     as_owner.post(reverse("recommendation-choose", args=[other.pk]), {"best": 1})
     assert current_best(owner, "Post") == other
+
+
+def test_an_earlier_runs_answer_leads_to_its_own_settings(
+    as_owner, owner, gold, half_right, output, work
+):
+    run = launch(owner, gold, "", [half_right, output], DIRECT)
+    work()
+    own = current_best(owner, "Post")
+    later = Recommendation.objects.get(pk=own.pk)
+    later.pk, later.tuning, later.current, later.best = None, None, False, False
+    later.save()
+    make_best(later)
+
+    answer = as_owner.get(run.get_absolute_url()).text.partition("At a glance")[0]
+
+    assert f'href="{own.get_absolute_url()}"' in answer
+    assert "you currently use My system from another run" in answer
 
 
 def test_a_run_on_four_texts_does_not_replace_the_domains_best(owner, gold, output, work):
