@@ -121,7 +121,7 @@ class Till:
                 return Paused(f"{self._endpoint} has been deleted.")
             if not slip.priced and self._purse.cap.tokens is None:
                 return self._purse.reached(
-                    f"A model of {endpoint} has no prices, so only a cap in tokens can replace"
+                    f"A model of {endpoint} has no prices, so PTA needs a cap in tokens besides"
                 )
             if not (cap := endpoint.daily_cap).covers(endpoint.spent_on(day) + slip.most):
                 return Paused(
@@ -130,7 +130,7 @@ class Till:
                     tomorrow() if cap.covers(slip.most) else None,
                 )
             if not self._purse.reserve(slip.most):
-                return self._purse.reached()
+                return self._purse.reached(f"The next call could use up to {slip.most}, and pass")
             self._count(slip.most, day)
         slip.day = day
         return None

@@ -111,7 +111,7 @@ class Purse:
         with self._lock:
             self._spent -= amount
 
-    def reached(self, why: str = "The next call might pass") -> CapReached:
+    def reached(self, why: str) -> CapReached:
         return CapReached(
             f"{why} the cap of {self.cap}. Used so far: {self.spent}. {self.how_to_raise}"
         )

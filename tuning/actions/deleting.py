@@ -10,16 +10,20 @@ from tuning.actions.runs import delete_run
 from tuning.models.comparison import Comparison
 from tuning.models.corpus import Corpus, CorpusText
 from tuning.models.judgement import Judging
+from tuning.models.recommendation import Recommendation
 from tuning.models.run import Run
 
-Result = Run | Comparison | Judging
+Result = Run | Comparison | Judging | Recommendation
 
 
 def results_on(corpus: Corpus) -> list[Result]:
+    """A language model's examples are the texts themselves, which it would go on sending."""
+    entries = Recommendation.objects.filter(gold=corpus).defer("shaped_by")
     return [
         *Run.objects.filter(gold=corpus),
         *Comparison.objects.filter(parts__gold=corpus).defer("findings").distinct(),
         *corpus.judgings.all(),
+        *(entry for entry in entries if entry.holds_examples),
     ]
 
 
@@ -29,6 +33,8 @@ def delete_corpus(corpus: Corpus, results: Sequence[Result]) -> None:
         for result in results:
             if isinstance(result, Run):
                 delete_run(result)
+            elif isinstance(result, Recommendation):
+                result.delete()
             else:
                 result.job.delete()
         corpus.later.update(earlier=corpus.earlier_id)

@@ -64,7 +64,8 @@ def with_cheapest_settings(entry: Recommendation) -> Recommendation:
     )
     made = Recommendation.objects.get(pk=entry.pk)
     made.pk, made.tuning, made.current, made.best = None, None, False, False
-    made.settings, made.held_out_texts = cheapest.parameters, prices.texts
+    # The test texts picked these settings, so none was held out from that choice.
+    made.settings, made.held_out_texts = cheapest.parameters, 0
     made.gain = Gain(
         price_measure(result), cheapest.score, cheapest.score, 0, 0, "no clear difference"
     )

@@ -105,6 +105,10 @@ class Job(models.Model):
         return self.status in self.STOPPED
 
     @property
+    def at_its_cap(self) -> bool:
+        return self.status == self.Status.PAUSED and bool(self.cap and self.cap.reached)
+
+    @property
     def finished(self) -> bool:
         return self.status == self.Status.FINISHED
 

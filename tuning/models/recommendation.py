@@ -2,7 +2,7 @@ from django.conf import settings as django_settings
 from django.db import models
 from django.urls import reverse
 
-from annotators.core.parameters import Settings, carried_over, defaults
+from annotators.core.parameters import Parameter, Settings, carried_over, defaults, dropped
 from annotators.knowledge.type_mapping import TypeMapping
 from annotators.models import Endpoint
 from tuning.models.corpus import Corpus
@@ -67,6 +67,11 @@ class Recommendation(AnnotatorChoice):
         return any(name != to for name, to in self.type_mapping.items())
 
     @property
+    def holds_examples(self) -> bool:
+        """Whether it keeps labelled texts to show to a language model."""
+        return bool(self.learned_texts) and "examples" in self.settings
+
+    @property
     def is_recorded(self) -> bool:
         """Whether it needs a recorded output, and so cannot take new texts."""
         return bool(self.output_id) or any(one.output for one in self.sources)
@@ -75,6 +80,13 @@ class Recommendation(AnnotatorChoice):
         """Those that get a new text: its own, and those that it combines."""
         ids = [self.endpoint_id, *(one.endpoint for one in self.sources)]
         return list(Endpoint.objects.filter(pk__in=[pk for pk in ids if pk]))
+
+    @property
+    def dropped(self) -> list[Parameter]:
+        """The parameters that an admin has since removed or changed."""
+        if not self.endpoint or self.endpoint.is_language_model:
+            return []
+        return dropped(self.parameters, self.endpoint.annotator().parameters)
 
     @property
     def settings_now(self) -> Settings:

@@ -37,7 +37,7 @@ class JobPurse(Purse):
     def give_back(self, amount: Amount) -> None:
         self._row().update(cost=F("cost") - amount.cost, tokens=F("tokens") - amount.tokens)
 
-    def reached(self, why: str = "The next call might pass") -> CapReached:
+    def reached(self, why: str) -> CapReached:
         self._row().update(reached=True)
         return super().reached(why)
 

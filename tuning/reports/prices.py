@@ -15,18 +15,18 @@ def price_sentences(result: Result) -> list[str]:
     if not prices or not prices.settings:
         return ["Too few calls were left to compare what settings cost."] if prices else []
     own = prices.settings[0]
-    sentences = [
-        *_cheapest(prices, price_measure(result)),
-        f"With the recommended settings, the model gave {counted(own.placed, 'annotation')} that "
-        f"PTA kept, and {own.unplaced:,} that it could not find in the text or among your types "
-        "and concepts.",
+    unreliable = (
+        f"{counted(prices.unreliable, 'set of settings is', 'sets of settings are')} not shown, "
+        "because too many answers were cut off, withheld or unreadable."
+    )
+    return [
+        *_cheapest(prices),
+        *[unreliable] * bool(prices.unreliable),
+        f"With the recommended settings, PTA kept {counted(own.placed, 'annotation')}. It could "
+        f"not find {own.unplaced:,} others in the text, or among your types and concepts."
+        if own.unplaced
+        else "With the recommended settings, PTA could place every annotation that the model gave.",
     ]
-    if len(result.folds) > 1 and prices.settings[1:]:
-        sentences.append(
-            "These few texts also helped to choose the recommended settings, so the score of "
-            "those may be a little high here."
-        )
-    return sentences
 
 
 def price_chart(result: Result) -> Chart | None:
@@ -42,7 +42,7 @@ def price_chart(result: Result) -> Chart | None:
             "name": name,
             "x": [_cost(prices, one) for one in own],
             "y": [round(one.score, 4) for one in own],
-            "text": [label(_described(one)) for one in own],
+            "text": [label(_name(prices, one)) for one in own],
             "marker": {"color": colour, "symbol": symbol, "size": 12},
         }
         for (name, colour, symbol) in _MARKERS
@@ -50,16 +50,18 @@ def price_chart(result: Result) -> Chart | None:
     ]
     measure = price_measure(result)
     measure, unit = measure[0].upper() + measure[1:], "US dollars" if prices.in_money else "tokens"
+    helped = " These texts also helped to choose the recommended ones." * (len(result.folds) > 1)
     return Chart(
         title=f"{measure} against the cost of a thousand texts",
-        hint=f"All settings are scored on the same {counted(prices.texts, 'test text')}.",
+        hint=f"All settings are scored on the same {counted(prices.texts, 'test text')}. "
+        f"Whichever comes out best was probably a little lucky.{helped}",
         x_title=f"Cost of a thousand texts, in {unit}",
         y_title=measure,
         traces=traces,
         header=["Settings", measure, "A thousand texts", "Not placed", "Standing"],
         rows=[
             [
-                _described(one),
+                _name(prices, one),
                 one.score,
                 str(one.thousand_texts),
                 one.unplaced,
@@ -88,31 +90,40 @@ def _standing(prices: Prices, number: int) -> str:
     return _CLOSE if prices.settings[number].close else _WORSE
 
 
-def _cheapest(prices: Prices, measure: str) -> list[str]:
+def _cheapest(prices: Prices) -> list[str]:
+    """The test texts pick these settings, so their scores would flatter and are not quoted."""
     if prices.cheapest is None:
         return ["Too few texts were scored to tell whether cheaper settings are as good."]
-    best, cheapest = prices.settings[prices.best], prices.settings[prices.cheapest]
+    own, best, cheapest = (prices.settings[n] for n in (0, prices.best, prices.cheapest))
     sentences = [
-        f"The cheapest settings that may be as good as the best are: {_described(cheapest)}.",
-        f"On {counted(prices.texts, 'test text')} they score {measure} {cheapest.score:.3f}, and "
-        f"a thousand texts cost {_price(prices, cheapest)}.",
+        f"The cheapest settings that may be as good as the best are: {_described(cheapest)}."
     ]
-    if cheapest is best:
-        return [*sentences, "No other settings scored higher."]
-    doubt = "That is a wide gap, but these texts are too few to show that it is not chance."
-    return [
-        *sentences,
-        f"The best ({_described(best)}) score {best.score:.3f} and cost {_price(prices, best)}.",
-        *[doubt] * (best.score - cheapest.score > WIDE_GAP),
-    ]
+    if cheapest is own:
+        sentences.append(f"They are the recommended ones, and cost {_price(prices, own)}.")
+    else:
+        sentences += [
+            f"They cost {_price(prices, cheapest)}, and the recommended ones "
+            f"{_price(prices, own)}.",
+            "They were picked on the test texts, so they have no tested score of their own.",
+        ]
+    if (gap := best.score - cheapest.score) > WIDE_GAP:
+        sentences.append(
+            f"They are {gap:.3f} behind the best. That is a wide gap, but "
+            f"{counted(prices.texts, 'text')} are too few to show that it is not chance."
+        )
+    return sentences
 
 
 def _described(one: PricedSettings) -> str:
     values = one.parameters
-    count, instruction = int(values.get("examples", 0)), values.get("instruction", "none")
+    count, instruction = int(values.get("examples", 0)), str(values.get("instruction", "none"))
     examples = counted(count, f"{values['choice']} example") if count else "no examples"
-    added = "" if instruction == "none" else f" and the instruction “{instruction}”"
+    added = "" if instruction == "none" else f" and instruction {instruction.split(', ')[-1]}"
     return f"{values['model']} with {examples}{added}"
+
+
+def _name(prices: Prices, one: PricedSettings) -> str:
+    return _described(one) + " (recommended)" * (one is prices.settings[0])
 
 
 def price_measure(result: Result) -> str:
@@ -126,4 +137,5 @@ def _cost(prices: Prices, one: PricedSettings) -> float:
 
 def _price(prices: Prices, one: PricedSettings) -> str:
     amount = one.thousand_texts
-    return dollars(amount.cost) if prices.in_money else counted(amount.tokens, "token")
+    price = dollars(amount.cost) if prices.in_money else counted(amount.tokens, "token")
+    return f"{price} for a thousand texts"

@@ -29,3 +29,5 @@ class Prices(Struct, frozen=True):
     # The places in `settings` of the best, and of the cheapest that is close to it.
     best: int = 0
     cheapest: int | None = None
+    # How many other settings are not listed, because they failed on too many of the texts.
+    unreliable: int = 0

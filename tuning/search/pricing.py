@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from annotators.core.annotation import Receipted
+from annotators.core.annotation import Answer, Receipted, Rejection
 from annotators.core.parameters import Settings
 from annotators.core.spending import Amount
 from annotators.services.chat.kind import service_of
@@ -10,6 +10,7 @@ from annotators.services.chat.language_model import FIXED, LanguageModel
 from tuning.search.fitness import Fitness, tally
 from tuning.search.goal import MACRO, MICRO
 from tuning.search.paired import FEWEST_GROUPS, significant
+from tuning.search.pool import Pool
 from tuning.search.priced import PricedSettings, Prices
 from tuning.search.result import Result
 from tuning.search.space import Config, Space
@@ -18,6 +19,8 @@ from tuning.search.tune import Tuner
 MOST_SETTINGS = 8
 # The one-sided level at which settings are worse than the best.
 LEVEL = 0.05
+# Settings that fail on a larger share of the texts would be scored only on the easy ones.
+MOST_FAILING = 0.1
 THOUSAND = 1_000
 
 
@@ -26,28 +29,33 @@ def prices(model: LanguageModel, tuner: Tuner, result: Result, calls: int) -> Pr
     pool, space, beta = tuner.pool, tuner.pool.space, tuner.options.beta
     configs = _distinct(space, _relatives(space, result.recommended.parameters))[:MOST_SETTINGS]
     held_out, texts = {place for fold in result.folds for place in fold.texts}, []
-    for place in (place for place in tuner.plan.split.order.tolist() if place in held_out):
+    for place in pool.usable(p for p in tuner.plan.split.order.tolist() if p in held_out):
         if (missing := len(pool.missing((one.request, place) for one in configs))) <= calls:
             calls -= missing
             texts.append(place)
     pool.buy((one.request, place) for place in texts for one in configs)
+    answers = [_answers(model, pool, one, texts) for one in configs]
+    failed = [{p for p in texts if isinstance(own[p], Rejection)} for own in answers]
+    kept = [n for n, own in enumerate(failed) if not n or len(own) <= MOST_FAILING * len(texts)]
+    unreliable = len(configs) - len(kept)
+    configs, answers = [configs[n] for n in kept], [answers[n] for n in kept]
     offered = [service_of(model.endpoint).model(space.settings(one)).prices for one in configs]
     in_money = all(offered) and any(any(own or ()) for own in offered)
-    if not (texts := pool.usable(texts)):
+    if not (texts := [place for place in texts if not any(place in failed[n] for n in kept)]):
         return Prices(0, [], in_money)
     judge = Fitness("direct", beta, goal=MACRO if result.goal == MACRO else MICRO)
     scores = [judge.per_text(tally(counts, beta)) for counts in pool.score(configs, texts)]
     best = max(range(len(configs)), key=lambda number: round(scores[number].mean(), 9))
-    groups, words = tuner.plan.split.groups[texts], [pool.problem.documents[p].text for p in texts]
+    groups = tuner.plan.split.groups[texts]
     found = [
         _priced(
             model,
             space.settings(config),
-            words,
+            [answered[place] for place in texts],
             round(float(own.mean()), 9),
             not significant(scores[best] - own, groups, LEVEL),
         )
-        for config, own in zip(configs, scores, strict=True)
+        for config, own, answered in zip(configs, scores, answers, strict=True)
     ]
 
     def cost(number: int) -> tuple[float, int]:
@@ -56,7 +64,16 @@ def prices(model: LanguageModel, tuner: Tuner, result: Result, calls: int) -> Pr
 
     cheapest = min((number for number, one in enumerate(found) if one.close), key=cost)
     enough = len(set(groups.tolist())) >= FEWEST_GROUPS
-    return Prices(len(texts), found, in_money, best, cheapest if enough else None)
+    return Prices(len(texts), found, in_money, best, cheapest if enough else None, unreliable)
+
+
+def _answers(
+    model: LanguageModel, pool: Pool, config: Config, places: Sequence[int]
+) -> dict[int, Answer]:
+    """They are stored by now. Unlike the pool's replies, they have their receipts."""
+    settings, documents = pool.space.settings(config), pool.problem.documents
+    calls = [model.call(documents[place].text, settings) for place in places]
+    return dict(zip(places, model.answer(calls), strict=True))
 
 
 def _relatives(space: Space, found: Settings) -> Iterator[Settings]:
@@ -80,12 +97,11 @@ def _distinct(space: Space, candidates: Iterator[Settings]) -> list[Config]:
 
 
 def _priced(
-    model: LanguageModel, settings: Settings, texts: Sequence[str], score: float, close: bool
+    model: LanguageModel, settings: Settings, answers: Sequence[Answer], score: float, close: bool
 ) -> PricedSettings:
-    answers = model.answer([model.call(text, settings) for text in texts])
     replies = [one for one in answers if isinstance(one, Receipted)]
     read, written = (
-        THOUSAND * sum(getattr(one.receipt, name) for one in replies) // len(texts)
+        THOUSAND * sum(getattr(one.receipt, name) for one in replies) // len(answers)
         for name in ("read", "written")
     )
     amount: Amount = service_of(model.endpoint).model(settings).amount(read, written)

@@ -14,11 +14,17 @@ from annotators.services.chat.kind import service_of
 from annotators.services.chat.language_model import SIMILAR, LanguageModel
 
 PROBED = ("model", "instruction", "examples")
-MOST_TEXTS = 4
+# Every value is tried on the first texts, and on more if some values fail where others answer.
+FIRST_TEXTS, MOST_TEXTS = 4, 20
 # With fewer texts, no value is given up.
 ENOUGH_TEXTS = 3
+# A value is given up if it fails on this share of the texts more than another value does.
+FAILING_SHARE = 0.2
 BUDGET_SHARE = 0.15
 CHARACTERS_A_TOKEN = 2.5
+
+# Each value of one parameter, with what became of each text.
+Outcomes = dict[Value, list[Receipt | Rejection]]
 
 
 class Probed(Struct, frozen=True):
@@ -37,51 +43,68 @@ def probe(
     budget: float,
     tick: Callable[[], None],
 ) -> Probed:
-    """A text that fails with any settings is left out of every score, so a value that mostly
-    fails must not enter the search."""
+    """A text that fails with any settings is left out of every score. A value that often fails
+    would hide the hardest texts from the test, so it must not enter the search."""
     probed = [one for one in model.parameters if one.name in PROBED]
-    size = BUDGET_SHARE * budget / sum(len(one.values) for one in probed)
-    texts = texts[: int(min(max(size, 1), MOST_TEXTS))]
+    size = int(max(BUDGET_SHARE * budget / sum(len(one.values) for one in probed), 1))
+    first = texts[: min(size, FIRST_TEXTS)]
+    # The answer to the longest text is the likeliest to be cut off.
+    usual = list(dict.fromkeys([*first, max(texts, key=len)]))[:size]
     # Two examples show a weak model the form of the answer.
     settings = defaults(model.parameters) | {"choice": SIMILAR}
     settings |= {one.name: one.values[1] for one in probed if one.name == "examples"}
-    asked: dict[str, list[Receipt | Rejection]] = {}
+    asked: set[tuple[str, str]] = set()
 
-    def ask(values: Settings) -> list[Receipt | Rejection]:
+    def ask(values: Settings, texts: Sequence[str]) -> list[Receipt | Rejection]:
         tick()
-        answers = model.answer([model.call(text, settings | values) for text in texts])
+        asked.update((repr(values), text) for text in texts)
+        answers = model.answer([model.call(text, values) for text in texts])
         found = [a.receipt if isinstance(a, Receipted) else a for a in answers]
-        asked[repr(settings | values)] = [a for a in found if isinstance(a, Receipt | Rejection)]
-        return asked[repr(settings | values)]
+        return [a for a in found if isinstance(a, Receipt | Rejection)]
 
-    working: dict[str, dict[Value, list[Receipt | Rejection]]] = {}
+    working: dict[str, Outcomes] = {}
     notes = []
     for one in probed:
-        answers = {value: ask({one.name: value}) for value in one.values}
-        failing = {value: why for value, own in answers.items() if (why := _mostly_fails(own))}
-        if len(failing) == len(answers):
-            raise DeadEnd(
-                f"{model.title} gave no usable answer to most of the first texts. "
-                f"{failing[one.default]} Choose another model, or ask an admin to check it."
-            )
+        answers = {value: ask(settings | {one.name: value}, usual) for value in one.values}
+        if len({len(_failures(own)) for own in answers.values()}) > 1:
+            most_texts = max(int(BUDGET_SHARE * budget / len(one.values)), size)
+            more = list(dict.fromkeys([*usual, *texts]))[:most_texts]
+            answers = {value: ask(settings | {one.name: value}, more) for value in one.values}
+        failing = _failing(answers, model.title)
         notes += [
-            f"The setting {one.name} = {value} was not tried further, because it failed on most "
+            f"The setting {one.name} = {value} was not tried further, because it failed on "
             # A result may be shared, and what a server says may quote a text.
-            f"of the first texts. {why.partition(': “')[0].rstrip('.')}."
+            f"{len(why)} of {len(answers[value])} texts. {why[0].partition(': “')[0].rstrip('.')}."
             for value, why in failing.items()
         ]
-        working[one.name] = {value: own for value, own in answers.items() if value not in failing}
+        working[one.name] = {
+            value: own[: len(first)] for value, own in answers.items() if value not in failing
+        }
         if settings[one.name] in failing:
             settings[one.name] = next(iter(working[one.name]))
     parameters = tuple(_only(one, [*working.get(one.name, one.values)]) for one in model.parameters)
     dearest = settings | {name: [*own][-1] for name, own in working.items()}
-    each, most = _amounts(model, working, dearest, texts, usual_length)
-    return Probed(parameters, len(asked) * len(texts), each, most, notes)
+    each, most = _amounts(model, working, dearest, first, usual_length)
+    return Probed(parameters, len(asked), each, most, notes)
 
 
-def _mostly_fails(answers: Sequence[Receipt | Rejection]) -> str:
-    reasons = [one.reason for one in answers if isinstance(one, Rejection)]
-    return reasons[0] if len(answers) >= ENOUGH_TEXTS and 2 * len(reasons) > len(answers) else ""
+def _failures(answers: Sequence[Receipt | Rejection]) -> list[str]:
+    return [one.reason for one in answers if isinstance(one, Rejection)]
+
+
+def _failing(answers: Outcomes, title: str) -> dict[Value, list[str]]:
+    """The values to give up, each with the reasons for its failures."""
+    failures = {value: _failures(own) for value, own in answers.items()}
+    texts, fewest = max(map(len, answers.values())), min(failures.values(), key=len)
+    if texts < ENOUGH_TEXTS:
+        return {}
+    if 2 * len(fewest) > texts:
+        raise DeadEnd(
+            f"{title} gave no usable answer to most of the first texts. {fewest[0]} "
+            "Choose another model, or ask an admin to check it."
+        )
+    too_many = len(fewest) + max(FAILING_SHARE * texts, 2)
+    return {value: why for value, why in failures.items() if len(why) >= too_many}
 
 
 def _only(parameter: Parameter, values: Sequence[Value]) -> Parameter:
@@ -91,7 +114,7 @@ def _only(parameter: Parameter, values: Sequence[Value]) -> Parameter:
 
 def _amounts(
     model: LanguageModel,
-    working: dict[str, dict[Value, list[Receipt | Rejection]]],
+    working: dict[str, Outcomes],
     dearest: Settings,
     texts: Sequence[str],
     usual_length: float,

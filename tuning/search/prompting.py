@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Raw, Struct, json
 from msgspec.structs import replace
 
+from annotators.core.annotation import Rejection
 from annotators.core.annotator import Annotator
 from annotators.core.english import counted
 from annotators.core.errors import DeadEnd
@@ -24,7 +25,7 @@ from tuning.search.options import BUDGETS, SMALLEST_BUDGET, Options
 from tuning.search.plan import with_goal
 from tuning.search.pool import Pool
 from tuning.search.pricing import prices
-from tuning.search.probing import Probed, probe
+from tuning.search.probing import MOST_TEXTS, Probed, probe
 from tuning.search.problem import TuningProblem
 from tuning.search.result import Calls, Progress, Result
 from tuning.search.space import Space
@@ -112,7 +113,7 @@ class Prompting:
             result,
             calls=Calls(result.calls.search + plan.probed.calls, result.calls.held_out),
             shaped_by=sorted(shown.union(result.shaped_by)),
-            notes=[*self._notes(plan), *result.notes],
+            notes=[*self._notes(plan), *result.notes, *self._failures(result)],
         )
 
     def conclude(self) -> tuple[Result, Annotator]:
@@ -146,7 +147,7 @@ class Prompting:
         model, documents = self.tested, self._problem.documents
         tuning = (documents[place].text for place in self._split.held_out(-1, self._split.order))
         taken = (text for text in tuning if text.strip() and not model.cannot_take(text))
-        texts = list(dict.fromkeys(islice(taken, 20)))
+        texts = list(dict.fromkeys(islice(taken, MOST_TEXTS)))
         if not texts:
             reason = model.cannot_take(documents[self._places[0]].text) or "They are empty."
             raise DeadEnd(f"None of the tuning texts can be sent. {reason}")
@@ -171,6 +172,22 @@ class Prompting:
         assert self._saved
         self._saved.search = Raw(checkpoint)
         self._on_step(json.encode(self._saved), progress)
+
+    def _failures(self, result: Result) -> list[str]:
+        """The score leaves out the texts that the recommended settings fail on, so say how many."""
+        pool, model, settings = self._tuner.pool, self.tested, result.recommended.parameters
+        sent = dict(pool.ledger().sent).get(pool.space.config(settings).request, [])
+        texts = {place: self._problem.documents[place].text for place in sent}
+        texts = {place: text for place, text in texts.items() if not model.cannot_take(text)}
+        # These answers are stored, so they cost nothing.
+        calls = [model.call(texts[place], settings) for place in texts if place in pool.refused]
+        if not (failed := sum(isinstance(one, Rejection) for one in model.answer(calls))):
+            return []
+        return [
+            f"The recommended settings gave no usable answer for {failed:,} of the "
+            f"{counted(len(texts), 'text')} that they were tried on. The score is only for the "
+            "others, and new texts are likely to fail as often."
+        ]
 
     def _notes(self, plan: Plan) -> list[str]:
         notes, brief = list(plan.probed.notes), self.tested.brief

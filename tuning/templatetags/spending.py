@@ -21,7 +21,7 @@ def cap_fields(asked: Iterable[object], form: CapForm | None = None) -> dict[str
 @register.inclusion_tag("parts/cap_reached.html", takes_context=True)
 def cap_reached(context: Any, job: Job) -> dict[str, Any]:
     """Nothing unless the job has stopped at its cap."""
-    if job.status != Job.Status.PAUSED or not job.cap or not job.cap.reached:
+    if not (job.cap and job.at_its_cap):
         return {}
     now = {"max_cost": job.cap.most_cost, "max_tokens": job.cap.most_tokens}
     form = CapForm(initial=now, auto_id=f"job-{job.pk}-%s")

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 import pta
+from annotators.core.spending import USUAL_CAP
 from annotators.endpoints.managing import save_endpoint
 from annotators.models import Endpoint, StoredReply
 from pta_site.cli.main import pta as command
@@ -24,6 +25,8 @@ from tuning.collection.texts import Choices
 from tuning.gold.document import Reading
 from tuning.models.comparison import Comparison
 from tuning.models.job import Job
+from tuning.models.judgement import Judging
+from tuning.models.learned import FittedModel
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Run
 from tuning.search.options import Options
@@ -63,7 +66,8 @@ def test_a_run_shows_its_cap_first_and_goes_on_when_that_is_raised(
     run, job = Run.objects.get(), Job.objects.get(kind="tuning")
     assert (job.status, run.options.instructions) == ("paused", ("A.", "B."))
     assert 0 < run.cap.tokens <= 3_000
-    assert "Raise the cap and continue" in as_owner.get(run.get_absolute_url()).text
+    page = as_owner.get(run.get_absolute_url()).text
+    assert ("Raise the cap and continue" in page, "Resume" in page) == (True, False)
     as_owner.post(reverse("job-cap", args=[job.pk]), {"max_tokens": 28_000})
     work()
     assert Job.objects.get(pk=job.pk).finished
@@ -78,6 +82,8 @@ def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
     assert "may be as good as the best are: small with 2" in page
     entry = Recommendation.objects.get(current=True)
     assert (entry.gain.recommended, entry.gain.verdict) == (1, "better")
+
+    assert "An admin has since" not in as_owner.get(entry.get_absolute_url()).text
 
     values = {f"value-{p.name}": p.values.index(entry.settings[p.name]) for p in entry.parameters}
     asked = values | {"text": NEW, "entry": entry.pk}
@@ -110,8 +116,10 @@ def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
     work()
     assert (annotating.counts(collection).done, len(server.requests)) == (20, paid + 20)
 
+    assert entry.get_absolute_url() in as_owner.get(reverse("corpus-delete", args=[gold.pk])).text
     delete_corpus(gold, results_on(gold))
     assert not StoredReply.objects.exists()
+    assert not FittedModel.objects.exists()
 
 
 def test_the_api_takes_caps_and_the_cheapest_settings_can_be_chosen(
@@ -135,7 +143,9 @@ def test_the_api_takes_caps_and_the_cheapest_settings_can_be_chosen(
 
     entry = Recommendation.objects.get(current=True)
     assert "Use these cheapest settings" in as_owner.get(run["page"]).text
-    as_owner.post(reverse("recommendation-choose", args=[entry.pk]), {"cheapest": ""})
+    chosen = as_owner.post(reverse("recommendation-choose", args=[entry.pk]), {"cheapest": ""})
+    page = as_owner.get(chosen.url).text
+    assert ("not tested" in page, "This score comes from" in page) == (True, False)
     assert "cap of 10 tokens" in post("annotate", domain="Trips", text=NEW, max_tokens=10).text
     assert "Ann7" in post("annotate", domain="Trips", text=NEW).text
     assert (entry.settings["model"], server.asked[-1].fields["model"]) == ("large", "small")
@@ -169,6 +179,18 @@ def test_the_learner_asks_it_once_a_text_and_later_in_the_same_way(
     [prompt] = {one.fields["messages"][0]["content"] for one in server.asked}
     assert "LOC, PER" in prompt
     assert len(server.requests) == 41
+
+
+def test_it_makes_suggestions_to_judge_within_the_cap_that_the_page_names(
+    server, model, gold, as_owner, work
+):
+    address = reverse("corpus-judge", args=[gold.pk])
+    assert f"no more than {USUAL_CAP}" in as_owner.get(address).text
+    as_owner.post(address, {"annotators": ["chat"], "texts": 5})
+    work()
+    judging = Judging.objects.get()
+    assert typed(one.annotation for one in judging.candidates.all()) == [("Today", "PER")] * 5
+    assert (judging.job.cap.cap, judging.job.cap.tokens > 0) == (USUAL_CAP, True)
 
 
 def test_the_commands_set_it_up_and_keep_a_cap(server, gold, tmp_path):

@@ -93,6 +93,52 @@ def test_an_instruction_is_an_alternative_and_a_failing_model_spoils_no_text(ser
     assert not StoredReply.objects.filter(made_from="")
 
 
+def cutting_off(server, when):
+    """`when` gets the model's name, the number of examples and the number in the text."""
+
+    def intercept(asked):
+        number, shown = int(re.search(r"\d+", asked.text)[0]), len(asked.fields["messages"]) // 2
+        return when(asked.fields["model"], shown - 1, number) and (200, completion("{", "length"))
+
+    server.intercept = intercept
+
+
+def tuned(model, budget):
+    return tune(
+        dataset(documents(160)), Caller(model), TYPED, replace(SMALL, budget=budget), offline
+    )
+
+
+def test_a_model_that_is_cut_off_on_many_texts_does_not_hide_them_from_the_test(server, model):
+    cutting_off(server, lambda name, shown, number: name == "small" and number % 5 < 2)
+    result = tuned(model, 200).result
+    assert "model = small was not tried further" in result.notes[0]
+    assert not result.left_out
+    assert len(server.requests) <= 200
+
+
+def test_the_result_says_how_often_the_recommended_settings_fail(server, model):
+    cutting_off(server, lambda name, shown, number: number % 8 == 0)
+    result = tuned(model, 120).result
+    assert re.match(r"The recommended settings gave no usable answer for \d+ of", result.notes[-1])
+
+
+def test_settings_that_often_fail_are_not_priced_on_the_easy_texts(server, model):
+    def hard(name, shown, number):
+        return pricing and name == "large" and number % 2
+
+    def on_step(checkpoint, progress):
+        nonlocal pricing
+        pricing = progress.phase == "Comparing prices"
+
+    pricing, options = False, replace(SMALL, budget=300)
+    cutting_off(server, hard)
+    gold = dataset(documents(160))
+    prices = tune(gold, Caller(model), TYPED, options, offline, on_step=on_step).result.prices
+    assert prices.unreliable
+    assert {one.parameters["model"] for one in prices.settings} == {"small"}
+
+
 @pytest.mark.parametrize("mode", ["keyword", "entity", "span"])
 def test_keywords_subjects_and_links_are_asked_for_and_scored(server, model, mode):
     def label(text):

@@ -6,7 +6,6 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
-from annotators.core.parameters import dropped
 from annotators.endpoints.snippets import snippets
 from annotators.models import Endpoint
 from tuning.actions import recommending
@@ -51,7 +50,7 @@ def detail(request: UserRequest, entry_id: int) -> HttpResponse:
         "run_id": Recommendation.objects.values_list("tuning__run", flat=True).get(pk=entry.pk),
         "can_try": endpoint and not entry.is_recorded,
         "snippets": snippets(endpoint, entry.settings_now) if endpoint else {},
-        "dropped": dropped(entry.parameters, endpoint.annotator().parameters) if endpoint else [],
+        "dropped": entry.dropped if endpoint else [],
     }
     return render(request, "recommendations/detail.html", context)
 
