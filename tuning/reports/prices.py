@@ -99,16 +99,18 @@ def _cheapest(prices: Prices) -> list[str]:
         f"The cheapest settings that may be as good as the best are: {_described(cheapest)}."
     ]
     if cheapest is own:
-        sentences.append(f"They are the recommended ones, and cost {_price(prices, own)}.")
+        sentences.append(
+            f"They are the recommended ones, and a thousand texts cost {_price(prices, own)}."
+        )
     else:
         sentences += [
-            f"They cost {_price(prices, cheapest)}, and the recommended ones "
-            f"{_price(prices, own)}.",
             "They were picked on the test texts, so they have no tested score of their own.",
+            f"A thousand texts cost {_price(prices, cheapest)} with them, and "
+            f"{_price(prices, own)} with the recommended settings.",
         ]
     if (gap := best.score - cheapest.score) > WIDE_GAP:
         sentences.append(
-            f"They are {gap:.3f} behind the best. That is a wide gap, but "
+            f"The cheapest score {gap:.3f} less than the best. That is a wide gap, but "
             f"{counted(prices.texts, 'text')} are too few to show that it is not chance."
         )
     return sentences
@@ -137,5 +139,4 @@ def _cost(prices: Prices, one: PricedSettings) -> float:
 
 def _price(prices: Prices, one: PricedSettings) -> str:
     amount = one.thousand_texts
-    price = dollars(amount.cost) if prices.in_money else counted(amount.tokens, "token")
-    return f"{price} for a thousand texts"
+    return dollars(amount.cost) if prices.in_money else counted(amount.tokens, "token")
