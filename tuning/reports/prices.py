@@ -110,7 +110,7 @@ def _cheapest(prices: Prices) -> list[str]:
         ]
     if (gap := best.score - cheapest.score) > WIDE_GAP:
         sentences.append(
-            f"The cheapest score {gap:.3f} less than the best. That is a wide gap, but "
+            f"On the test texts they were {gap:.3f} behind the best. That is a wide gap, but "
             f"{counted(prices.texts, 'text')} are too few to show that it is not chance."
         )
     return sentences
