@@ -33,7 +33,7 @@ Outcome = tuple[list[Label], str]
 
 
 def usable(owner: User) -> list[Recommendation]:
-    """Her current recommendations that can take new texts, the newest first."""
+    """The user's current recommendations that can take new texts, the newest first."""
     allowed = set(Endpoint.objects.usable_by(owner).values_list("pk", flat=True))
     entries = Recommendation.objects.filter(owner=owner, current=True, endpoint__in=allowed)
     return [

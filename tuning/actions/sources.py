@@ -1,4 +1,4 @@
-"""What a user can choose as an annotator: an endpoint, or one of her recorded outputs."""
+"""What a user can choose as an annotator: an endpoint, or one of their recorded outputs."""
 
 from collections.abc import Callable, Iterable, Sequence
 

@@ -18,7 +18,7 @@ def corrections_for(gold: Corpus, entry: Recommendation | None) -> TypeMapping:
 
 
 def source_corrections(tuning: Tuning) -> dict[str, TypeMapping]:
-    """What she corrected for an annotator also holds where the learner combines it."""
+    """The user's corrections for an annotator also apply when the learner combines it."""
     run = tuning.run
     current = Recommendation.objects.filter(owner=run.owner, domain=run.domain, current=True)
     return {

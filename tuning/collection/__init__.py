@@ -1,1 +1,1 @@
-"""Collections: texts that are to be annotated, from their files to the files with annotations."""
+"""Reads collections of unlabelled texts, and writes them out with their annotations."""

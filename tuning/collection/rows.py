@@ -23,7 +23,7 @@ ANNOTATION_HEADER = (
     "score",
     "problem",
 )
-# A longer text stands only in the first of its rows.
+# A longer text is written only in the first of its rows.
 LONGEST_REPEATED = 1_000
 
 
@@ -46,7 +46,7 @@ class Frame(NamedTuple):
 
 
 def shown(label: Label) -> str:
-    """What people call it."""
+    """The label's most readable name."""
     return label.name or label.mention or label.entity or ""
 
 
@@ -59,7 +59,7 @@ def _score(label: Label) -> str:
 
 
 class OwnSheet:
-    """Each added cell is a list, and the lists of a row are in the same order."""
+    """The user's sheet with added columns. Each added cell lists annotations in the same order."""
 
     def __init__(self, frame: Frame) -> None:
         gives, self._text_column = frame.gives, frame.sheet.text_column
@@ -80,7 +80,7 @@ class OwnSheet:
     def row(self, one: Annotated) -> Row:
         cells = list(one.text.cells)
         cells[self._text_column] = one.text.text or cells[self._text_column]
-        # What is found several times is listed once, with its best score.
+        # An annotation that is found several times is listed once, with its best score.
         best: dict[tuple[str, ...], Label] = {}
         for label in one.labels:
             key = tuple(" ".join((value(label) or "").split()) for value in self._added.values())

@@ -22,7 +22,7 @@ class _Table(NamedTuple):
     name: str
     title: str
     header: list[str] | None
-    # Among the rows that are not empty.
+    # The index of its first row. Empty rows are not counted.
     start: int
     rows: list[list[str]]
 
@@ -102,12 +102,12 @@ def _table(name: str, title: str, top: list[Row], header_row: str) -> _Table:
     first, *rest = rows[start:]
     if header_row or sheets.is_header(first) or _names_columns(first, rest):
         return _Table(name, title, first, start, rest)
-    # Without a header, nothing says that the rows above are not texts.
+    # Without a header, the rows above may be texts too.
     return _Table(name, title, None, 0, rows)
 
 
 def _below_titles(rows: list[list[str]], start: int) -> int:
-    """In a sheet of one column, only its name tells the header from a title."""
+    """In a sheet with one column, only a name such as "text" tells the header from a title."""
     for at, row in enumerate(rows[:5]):
         if at > start and sheets.filled(row) == 1 and "text" in guess_roles(row):
             return at if all(sheets.filled(other) == 1 for other in rows) else start

@@ -10,7 +10,7 @@ from tuning.gold.document import Label
 
 class Text(Struct, frozen=True, omit_defaults=True, gc=False):
     text: str
-    # Where it stands, such as "news.csv, line 7".
+    # Where it was read, such as "news.csv, line 7".
     place: str
     id: str | None = None
     # The user's row, in the order of the collection's columns, with the text's own cell empty.
@@ -27,14 +27,14 @@ class Annotated(NamedTuple):
 
 
 class Sheet(Struct, frozen=True):
-    """The user's own columns, which her download keeps."""
+    """The user's own columns, which are kept in the download."""
 
     columns: list[str]
     text_column: int
 
 
 class Choices(Struct, frozen=True, omit_defaults=True):
-    """What the user says about reading. What is empty is the reader's to find."""
+    """The user's choices for reading a file. The reader guesses those that are empty."""
 
     # A column's name, or its number from 1.
     text_column: str = ""
@@ -45,7 +45,7 @@ class Choices(Struct, frozen=True, omit_defaults=True):
 
 
 class Source(NamedTuple):
-    """A sheet, a file of records or a document. Its texts' cells follow its own columns."""
+    """A sheet, a file of records or a document. Its texts' cells match `sheet.columns`."""
 
     sheet: Sheet
     texts: Callable[[], Iterator[Text]]

@@ -1,4 +1,4 @@
-"""A workbook with both kinds of rows. Text is written as text, whatever it looks like."""
+"""A workbook with a sheet of texts and a sheet of annotations. No text becomes a formula."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -33,7 +33,7 @@ def pieces(frame: Frame, texts: Iterable[Annotated]) -> Iterator[bytes]:
 
 
 class _Sheets:
-    """Goes on in a new sheet when one is full."""
+    """Writes rows, and continues in a new sheet when one is full."""
 
     def __init__(self, book: Any, name: str, header: Sequence[str], text_column: int) -> None:
         self._book, self._name, self._header, self._text_column = book, name, header, text_column

@@ -1,4 +1,4 @@
-"""The files that annotated texts can be written as. No writer holds all the texts."""
+"""The file formats for annotated texts. No writer keeps all the texts in memory."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -48,7 +48,7 @@ def _by_annotation(frame: Frame, texts: Iterable[Annotated]) -> Iterator[str]:
 
 
 def _json_lines(frame: Frame, texts: Iterable[Annotated]) -> Iterator[str]:
-    """This and NIF leave out a text that failed, which would read as one without annotations."""
+    """Like NIF, this leaves out a text that failed, since it would seem to have no annotations."""
     for one in texts:
         if not one.problem:
             text = one.text.text or missing_text(one.text.id)

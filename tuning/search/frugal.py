@@ -1,4 +1,7 @@
-"""The default preset: all variants evolve on one model of the replies bought so far."""
+"""The default preset: all variants evolve on one model of the replies bought so far.
+
+The texts are divided into blocks. A "cell" is one block, sent with one set of request values.
+"""
 
 import math
 from collections import Counter
@@ -21,21 +24,21 @@ from tuning.search.search import Picks, Scope, Search, SearchState
 from tuning.search.similarity import Similarity
 from tuning.search.space import Config, Genes
 
-# Of a larger grid of request values, this many are drawn.
+# If there are more sets of request values than this, a random sample of them is used.
 MOST_REQUESTS = 256
 # Texts in a block.
 BLOCK = 4
 # The first blocks are sent with this many requests.
 OPENING = 4
-# Later ones are sent with one, and one more for each of these that the doubt about the request
-# values exceeds, as a multiple of the doubt about the filters.
+# Later blocks are sent with one request. Divide the expected loss from the request values by that
+# from the filters: each of these ratios that the result exceeds adds one more request.
 RATIOS = (0.3, 1.5, 4)
-# A block is sent again only with requests that have this chance to be the best.
+# A block is sent again only with requests that have at least this chance of being the best.
 CONTENDER = 0.02
 # A generation makes at least this many calls: four rounds of eight connections.
 BATCH = 32
 # Calls stop once the expected loss is below this, and this many labelled texts have been seen.
-# A search that may make more calls has larger blocks, and is that much harder to satisfy.
+# With a large budget, `scale` makes both conditions stricter.
 SETTLED = 0.0005
 SETTLED_TEXTS = 100
 # The level at which a paired test prefers the unsmoothed peak.
@@ -49,9 +52,9 @@ class FrugalSearch(Search):
         drawn = self.space.requests(MOST_REQUESTS, np.random.default_rng(options.seed))
         requests = scope.requests or list(dict.fromkeys(table_requests + drawn))
         self.similarity = Similarity(self.space.request_parameters, requests)
-        # About the most calls that these texts can put to use.
+        # Roughly the largest number of calls that is useful for these texts.
         self.reach = min(scope.limit, len(scope.texts) * min(len(requests), 8))
-        # More calls get larger blocks, so that the cells stay few.
+        # A larger budget gets larger blocks, to keep the number of cells small.
         self.scale = math.ceil(self.reach / 2_000)
         size = BLOCK * self.scale
         in_table, table = set(table_texts), _cut(table_texts, size)
@@ -106,12 +109,12 @@ class FrugalSearch(Search):
         return self.choice(winner, differences, texts, f1_by_calls, answered)
 
     def tuning_score(self, config: Config, texts: list[int]) -> float:
-        """The model's estimate, since these request values may have had few texts, or easy ones."""
+        """Uses the model's estimate, since the request may have been tried on few or easy texts."""
         judge = Fitness("direct", self.options.beta, goal=MACRO if self.goal == MACRO else MICRO)
         return round(float(judge(self.estimates.of([config]))[0]), 9)
 
     def _guide(self) -> str:
-        """The variant that the calls serve: the judge, or else each in turn."""
+        """The variant that decides which calls are made: the judge, or else each in turn."""
         variants = self.scope.variants
         if self.scope.judge in variants:
             return self.scope.judge
@@ -125,7 +128,7 @@ class FrugalSearch(Search):
         return list(populations)[int(self.judge(tallies).round(9).argmax())]
 
     def _evolve_guide(self, variant: str) -> Peak:
-        """Its population finds the hill, and the smoothed peak of that hill then leads it."""
+        """Finds the smoothed peak near the population's best filters, and makes it the leader."""
         population = self.state.populations[variant]
         fitness, leader = population.fitness, (population.members or [self.space.start])[0]
         configs = self._candidates(variant, leader.request)
@@ -143,7 +146,7 @@ class FrugalSearch(Search):
         return peak
 
     def _candidates(self, variant: str, leader: Genes) -> list[Config]:
-        """Populations breed any filters, but keep to the requests that have most replies."""
+        """A population may try any filters, but only the requests with the most replies."""
         population = self.state.populations[variant]
         configs = population.candidates(self.space, self.genetics, self.random(variant))
         measured = Counter(self.evidence.requests[request] for _, request in self.evidence.cells)
@@ -194,7 +197,7 @@ class FrugalSearch(Search):
         )
 
     def _visits(self, allocation: Allocation, first: list[int], rivals: int) -> list[Cell]:
-        """The next generation's cells: on new blocks while there are any, then on thin ones."""
+        """The next generation's cells: new blocks first, then those with the fewest requests."""
         # The last quarter of the generations is left for the populations to settle in.
         generations = max(1, 0.75 * self.genetics.generations - self.state.generation)
         wanted = max(BATCH, min(self.calls_left, self.reach) / generations)

@@ -35,7 +35,7 @@ class TuningProblem(Struct, frozen=True):
     # Whether each search learns a type mapping, and the user's own entries in that.
     maps_types: bool = False
     type_corrections: TypeMapping = {}
-    # Her entries for single sources of the learner, by their names.
+    # The user's entries for single sources of the learner, by their names.
     source_corrections: Mapping[str, TypeMapping] = {}
 
     def corrections_of(self, source: str) -> TypeMapping:

@@ -9,9 +9,10 @@
 given. `refit` learns from all texts once the test is over, and `contributions` says what each other
 annotator adds.
 
-Sources propose candidates and describe each by numbers. Logistic regression takes a first look, and
-a small network a second one, which also sees a candidate's rivals. Annotations come from the
-likeliest down, with the probability as `score` and with `rank`. Their entities are keys.
+Sources propose candidates and describe each with features, which the code calls its "numbers".
+Logistic regression scores every candidate (the "first look"). A small network then scores the
+promising ones again, and also sees their rivals (the "second look"). Annotations are returned most
+likely first, each with its probability as `score` and with a `rank`. Their entities are keys.
 
 `learn` also returns out-of-fold replies, on which to tune a threshold and a top N. A text's
 candidates and their numbers come from the labels of the other four folds only, and the networks

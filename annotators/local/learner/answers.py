@@ -18,7 +18,7 @@ from annotators.local.learner.tokens import undivided
 
 SCORE = "score"
 LOWEST_SCORE = 0.01
-# Of keywords or subjects in a text. The first few are given however unlikely they are.
+# How many keywords or subjects a text gets. The first few are given however unlikely they are.
 MOST_ANSWERS, _FEWEST_ANSWERS = 50, 10
 
 
@@ -44,7 +44,7 @@ class Style(Struct):
         found, tokens, kind = found[rows], batch.tokens, batch.task.value
         first, last = found.first, found.last
         if kind == "phrase":
-            # A keyword that was found by a synonym is not at that place.
+            # A keyword that was found through a synonym gets no offsets, since the words differ.
             first, last = np.where(
                 tokens.phrase(first, last) == found.value, [first, last], NOWHERE
             )
@@ -73,7 +73,7 @@ class Style(Struct):
 
 
 def chosen(batch: Batch, found: Candidates, chance: Array, nested: bool) -> Array:
-    """The rows that are worth giving, by text and from the likeliest down."""
+    """The rows to return as annotations, sorted by text and then most likely first."""
     order = np.argsort(descending(found.text, chance), kind="stable")
     if not batch.task.by_place:
         rank = ranks(found.text[order], chance[order])
@@ -90,7 +90,8 @@ def chosen(batch: Batch, found: Candidates, chance: Array, nested: bool) -> Arra
         clash &= found.value[better] == found.value[worse]
     better, worse = better[clash], worse[clash]
     stays = np.ones(len(order), bool)
-    # A candidate gives way only to one that stays, so each round settles one more link of a chain.
+    # A candidate is dropped only if a better one that overlaps it stays. That one may be dropped
+    # in turn, so repeat until nothing changes.
     while not np.array_equal(stays, settled := np.bincount(worse, stays[better], len(order)) == 0):
         stays = settled
     if batch.task.match == "mention":

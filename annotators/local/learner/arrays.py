@@ -11,14 +11,14 @@ Numbers = dict[str, Array]
 
 
 def ranges(starts: Array, stops: Array) -> tuple[Array, Array]:
-    """Every whole number of every range, and which range it is from: (range, number)."""
+    """Expands the ranges. Returns the index of each integer's range, and the integers."""
     lengths = np.maximum(stops.astype(np.int64) - starts, 0)
     owner = np.repeat(np.arange(len(lengths)), lengths)
     return owner, np.arange(len(owner)) + (starts - running(lengths)[:-1])[owner]
 
 
 def running(values: Array) -> Array:
-    """The sum of all values before each place, and at the end the sum of all."""
+    """Cumulative sums that begin with 0, so there is one more of them than of the values."""
     sums = np.cumsum(values, dtype=np.float64 if values.dtype.kind == "f" else None)
     return np.concatenate([np.zeros(1, sums.dtype), sums])
 
@@ -46,13 +46,13 @@ def total(groups: Array, values: Array, size: int) -> Array:
 
 
 def descending(groups: Array, values: Array) -> Array:
-    """Keys that sort by group, and then from the highest value down. No value is negative."""
+    """Sort keys: by group, and then highest value first. The values must not be negative."""
     bits = values.astype(np.float32, copy=False).view(np.uint32)
     return np.asarray(groups.astype(np.int64) << 32 | ~bits)
 
 
 def ranks(groups: Array, values: Array) -> Array:
-    """0 for the highest value of each group. Of equal values, the earlier ranks first."""
+    """Each value's rank in its group, where 0 is the highest. The earlier value wins a tie."""
     order = np.argsort(descending(groups, values), kind="stable")
     places = np.arange(len(order))
     found = np.empty(len(order), np.int64)

@@ -1,4 +1,4 @@
-"""Texts, with all that can be said of them without any label."""
+"""Texts, and everything that can be computed from them without labels."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from annotators.local.learner.lesson import Task
 from annotators.local.learner.tokens import Tokens
 from annotators.local.learner.vectors import Terms, Unit
 
-# So many words are worked on at once. Each text takes as much memory as some more words do.
+# The number of words in a batch, and each text's extra memory, counted in words.
 _AT_ONCE, _WORDS_A_TEXT = 150_000, 100
 
 
@@ -19,7 +19,7 @@ class Batch:
         self.task, self.tokens = task, tokens
         # What the vocabulary and each other annotator propose.
         self.given = given
-        # Whoever proposes a value that is neither a label nor a concept says here what it is.
+        # The strings behind the hashes of proposed values that are neither labels nor concepts.
         self.spellings = spellings
         self._terms: dict[Unit, Terms] = {}
 
@@ -34,12 +34,12 @@ class Batch:
         return Batch(self.task, tokens, given, self.spellings)
 
     def head(self, texts: int, words: int) -> "Batch":
-        """Its first texts: no more than so many, and of about so many words."""
+        """Its first texts: at most `texts` of them, with about `words` words at most."""
         count = min(texts, int(np.sum(running(self.tokens.sizes)[:-1] < words)))
         return self if count == len(self) else self.take(np.arange(count))
 
     def terms(self, unit: Unit) -> Terms:
-        """Of whole texts. The first words count several times, since they tend to say the topic."""
+        """Each text's terms. The first words weigh more, since they often name the topic."""
         if unit not in self._terms:
             tokens = self.tokens
             place = np.arange(len(tokens)) - tokens.bounds[tokens.text]
@@ -49,5 +49,5 @@ class Batch:
 
 
 def pieces(words: Array) -> list[slice]:
-    """Cuts texts with so many words into batches."""
+    """Divides texts into batches. `words` has the number of words in each text."""
     return slices(words + _WORDS_A_TEXT, _AT_ONCE)

@@ -44,14 +44,14 @@ class Candidates(Struct):
         return Candidates(self.text, self.first, self.last, self.value, numbers)
 
     def moved(self, texts: int, places: int) -> "Candidates":
-        """As they are numbered when so many texts and places come before them."""
+        """Renumbered for a larger batch, in which `texts` texts and `places` places come first."""
         shift = np.where(self.first == NOWHERE, 0, places)
         return Candidates(
             self.text + texts, self.first + shift, self.last + shift, self.value, self.numbers
         )
 
     def of_texts(self, texts: Array, before: Tokens, after: Tokens) -> tuple["Candidates", Array]:
-        """Those in `after`, which is `before.take(texts)`, and which rows they were."""
+        """The candidates in these texts, and their old rows. `after` is `before.take(texts)`."""
         renumbered = np.full(len(before.texts), -1, np.int32)
         renumbered[texts] = np.arange(len(texts))
         rows = np.flatnonzero(renumbered[self.text] >= 0)
@@ -62,7 +62,7 @@ class Candidates(Struct):
 
 
 def stacked(parts: Sequence[Candidates]) -> Candidates:
-    """The rows of all, without numbers."""
+    """Joins the rows of all parts, and drops their numbers."""
     return Candidates(
         np.concatenate([np.zeros(0, np.int32), *(part.text for part in parts)]),
         np.concatenate([np.zeros(0, np.int64), *(part.first for part in parts)]),
@@ -72,7 +72,7 @@ def stacked(parts: Sequence[Candidates]) -> Candidates:
 
 
 def chained(parts: Sequence[Candidates]) -> Candidates:
-    """The rows of parts that have the same numbers."""
+    """Joins the rows and keeps their numbers, which must have the same names in all parts."""
     numbers = {
         name: np.concatenate([one.numbers[name] for one in parts]) for name in parts[0].numbers
     }
@@ -80,9 +80,9 @@ def chained(parts: Sequence[Candidates]) -> Candidates:
 
 
 def merged(parts: Sequence[Candidates], by_place: bool) -> Candidates:
-    """One row for each value at each span, or in each text, with the highest of its numbers.
+    """Merges rows with the same value and span, or without `by_place` the same value and text.
 
-    Rows are in the order of their texts. A row for a text has the value's first span.
+    A merged row has the maximum of each number, and the first span. Rows are sorted by text.
     """
     rows = stacked(parts)
     span = (rows.first << 24 | (rows.last - rows.first)).view(np.uint64)

@@ -14,7 +14,7 @@ class Contribution(Struct, frozen=True):
     """Micro F1 of out-of-fold replies, each at its best threshold."""
 
     alone: float
-    # Of the learner, without this annotator and with all of them.
+    # The learner's score without this annotator, and its score with all annotators.
     without: float
     together: float
 

@@ -19,7 +19,7 @@ from annotators.local.learner.training import regression, with_units
 
 # With fewer right or wrong candidates than this, nothing can be learned about their numbers.
 _FEWEST = 5
-# Until then, these weights serve.
+# These fixed weights are used instead.
 _UNTAUGHT = Network.by_hand(
     {
         "vocabulary.match": 1.5,
@@ -39,20 +39,20 @@ _UNTAUGHT = Network.by_hand(
     },
     -5.5,
 )
-# A sample of the wrong candidates tells as much as all: so many of them in each fold, and for a
-# second look also those that seemed likelier than `_PLAINLY_WRONG`.
+# A sample of the wrong candidates is enough to learn from: about `_WRONG_ONES` in each fold. The
+# second look gets all those whose first probability is above `_PLAINLY_WRONG`, and some others.
 _WRONG_ONES, _PLAINLY_WRONG = 12_000, 0.05
 
 
 class Fold(NamedTuple):
-    """Some texts' candidates, according to what the other folds' texts teach, and their labels."""
+    """One fold's labels, and its candidates, which were proposed from the other folds' labels."""
 
     proposal: Proposal
     labels: Labels
 
 
 class Verdict(NamedTuple):
-    """For each fold: a judge that was fitted on the other folds, and what it says of this one."""
+    """For each fold: a judge that was fitted on the other folds, and its results on this one."""
 
     judges: list[Judge]
     judged: list[Judged]
@@ -79,7 +79,7 @@ class _Sample:
             shares.append(share[used])
         self.fold = np.repeat(np.arange(len(folds)), [len(one) for one in rights])
         self.right = np.concatenate(rights)
-        # What makes up for the wrong candidates that were left out.
+        # This is added to each logit, to correct for the wrong candidates that were left out.
         self.offset = -np.log(np.concatenate(shares), dtype=np.float32)
         self.blank = Network.blank(names, unscaled := np.concatenate(rows))
         self.rows = self.blank.scaled(unscaled)
@@ -95,7 +95,7 @@ class _Sample:
 
 
 def combined(folds: Sequence[Fold], seed: int, on_progress: Progress) -> Verdict:
-    """With all sources and all numbers."""
+    """Fits judges that use all sources and all numbers."""
     sample = _Sample(folds, [fold.proposal.found for fold in folds], _even_share, seed)
     if not sample.can_teach:
         return _verdict(folds, [Judge(_UNTAUGHT)] * len(folds))
@@ -114,7 +114,7 @@ def combined(folds: Sequence[Fold], seed: int, on_progress: Progress) -> Verdict
 
 
 def single(folds: Sequence[Fold], source: str, seed: int) -> Verdict:
-    """One annotator's replies, with probabilities from nothing but its own scores."""
+    """Fits a judge that keeps one annotator's candidates, and uses only that one's scores."""
     tables = [given_by(source, fold.proposal.found) for fold in folds]
     for table in tables:
         own = [name for name in table.numbers if name.startswith(score_prefix(source))]
@@ -134,7 +134,7 @@ def _verdict(folds: Sequence[Fold], judges: list[Judge]) -> Verdict:
 def _correction(
     blank: Network, rows: Array, right: Array, offset: Array, random: np.random.Generator
 ) -> Network:
-    """A network that learns only how far the first look was off."""
+    """A network that starts from the first look's result, and learns only a correction to it."""
     place = blank.names.index(FIRST_LOOK)
     centre, spread = blank.centre[place], blank.spread[place]
     network = with_units(blank, rows, right, offset + centre + spread * rows[:, place], random)

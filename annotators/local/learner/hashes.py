@@ -30,7 +30,7 @@ def mixed(*columns: Array | int) -> Array:
 
 
 class Index(Struct, dict=True):
-    """Numbers a set of hashes, in their order."""
+    """A sorted set of hashes, which can find the position of each."""
 
     keys: Array
 
@@ -80,7 +80,7 @@ class Groups(Struct):
         return cls(index, running(sizes), np.argsort(found, kind="stable"))
 
     def pairs(self, keys: Array, most: int = 1 << 30) -> tuple[Array, Array]:
-        """(place among `keys`, place in the list) wherever the two are equal."""
+        """For each match between `keys` and the list: its place in `keys`, and in the list."""
         found = self.index.find(keys)
         known = np.flatnonzero(found >= 0)
         starts = self.starts[found[known]]

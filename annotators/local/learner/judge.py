@@ -1,4 +1,4 @@
-"""Gives candidates their probabilities, in two looks."""
+"""Gives candidates their probabilities: a first look at all, and a second at a shortlist."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from annotators.local.learner.network import Network
 from annotators.local.learner.sources.annotators import gave_it
 
 _HOPELESS = 0.003
-# Of a text's keywords or subjects.
+# The length of a text's shortlist of keywords or subjects.
 _SHORTEST_LIST, _LONGEST_LIST = 15, 60
 
 # Candidates and their probabilities.

@@ -1,4 +1,4 @@
-"""All that the sources learn from some labelled texts, and the candidates that it gives others."""
+"""What the sources learn from labelled texts, and how it proposes candidates for other texts."""
 
 from typing import NamedTuple
 
@@ -40,11 +40,11 @@ class Knowledge(Struct):
     wording: Wording
     # By the prefix of each other annotator.
     scales: dict[str, Scales]
-    # Only where the labels' words are in the texts.
+    # None unless the labels' words occur in the texts.
     tagger: Tagger | None
-    # Only where labels have entities or are keywords.
+    # None unless the labels have entities or are keywords.
     neighbours: Neighbours | None
-    # The language of the Wikipedia whose titles the labels are, if they are.
+    # If the labels are Wikipedia titles, this is that Wikipedia's language.
     wikipedia: str | None
 
     @classmethod

@@ -24,7 +24,7 @@ class Labels(Struct, dict=True):
     required: Array
     name: Array
     spelling: Array
-    # For each place: whether anyone looked at it.
+    # For each place: whether it is in the part of its text that was labelled.
     labelled: Array
 
     @classmethod
@@ -75,7 +75,7 @@ class Labels(Struct, dict=True):
         return self._agree(found, self.wanted)
 
     def best(self, found: Candidates) -> Array:
-        """The right ones, without those that only overlap a label that another one fits exactly."""
+        """Like `right`, but an overlap does not count if another candidate fits exactly."""
         if self.task.match != "overlap":
             return self.right(found)
         own, wanted = self.keys(found), self.keys(self.wanted)
@@ -89,7 +89,7 @@ class Labels(Struct, dict=True):
         return np.asarray(self.right(found) | (~free & (seen[found.first] | seen[found.last])))
 
     def keys(self, found: Candidates) -> Array:
-        """Equal for candidates that a score takes for the same."""
+        """Candidates that count as the same annotation get the same key."""
         if self.task.match == "mention":
             return mixed(found.text, found.value, self.tokens.phrase(found.first, found.last))
         if self.task.by_place:
@@ -110,7 +110,7 @@ class Labels(Struct, dict=True):
 
 
 def located(items: Items, tokens: Tokens, task: Task) -> tuple[Candidates, Array]:
-    """Items without offsets, put wherever their words are; and the item that each row is from."""
+    """Places items without offsets wherever their words occur. Also returns each row's item."""
     rows = items.rows
     loose = np.flatnonzero((rows.first == NOWHERE) | (task.match in ("keyword", "mention")))
     if not len(loose):

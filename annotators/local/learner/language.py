@@ -1,4 +1,4 @@
-"""How a language's words are brought to their stems."""
+"""Finds the stems of a language's words."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -16,7 +16,7 @@ _CAPITAL_NOUNS = ("de", "lb")
 
 
 class Language(Struct, frozen=True):
-    """It is saved with a model, which so stays the same when the libraries learn new languages."""
+    """It is saved with a model, so the model does not change when libraries add languages."""
 
     code: str
     stemmer: str | None
@@ -39,7 +39,7 @@ class Language(Struct, frozen=True):
         return [_lemma(one, self.code) or stem for one, stem in zip(words, found, strict=True)]
 
     def entries(self, spellings: Sequence[str]) -> list[str]:
-        """For each word: whether the dictionary has it, also in small letters, and its ending."""
+        """For each word: whether the dictionary has it, also in lower case, and its ending."""
         return [_entry(one, self.code) if self.dictionary else "" for one in spellings]
 
 

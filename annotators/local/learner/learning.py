@@ -36,12 +36,12 @@ class Learned(NamedTuple):
 
 
 class _Split(NamedTuple):
-    # Of all folds.
+    # The texts of all folds.
     places: Array
     ridge: Ridge | None
-    # Which of the places are this fold's.
+    # A mask of the places that belong to this fold.
     own: Array
-    # The fold's texts that the networks learn from, and its others.
+    # The fold's texts that the networks learn from, and its remaining texts.
     sample: Array
     rest: Array
 
@@ -81,9 +81,9 @@ class Learner:
         return Learned(model, [replies[place] for place in texts])
 
     def refit(self, like: Model, on_progress: Progress = lambda _: None) -> Model:
-        """Learns from all texts, and combines or passes one annotator on as that model does.
+        """Learns from all texts. If `like` only passes on one annotator's replies, so does this.
 
-        So the filters that were tuned for that model suit the new one.
+        That way, the filters that were tuned for `like` also suit the new model.
         """
         places = self._shuffled(range(len(self._batch)))
         ridge = self._ridge(places)
@@ -101,7 +101,7 @@ class Learner:
     def contributions(
         self, texts: Sequence[int] | None = None, on_progress: Progress = lambda _: None
     ) -> dict[str, Contribution]:
-        """What each other annotator adds, by out-of-fold replies to these texts."""
+        """What each other annotator adds, measured on out-of-fold replies to these texts."""
         places = self._shuffled(range(len(self._batch)) if texts is None else texts)
         nested = self._style(places).nested
 
@@ -138,7 +138,7 @@ class Learner:
             on_progress(0.8 + 0.2 * len(replies) / max(len(places), 1))
 
         def answer_the_rest(split: _Split, judge: Judge) -> None:
-            # Made again, since keeping all five would take a quarter of a large lesson's memory.
+            # Computed again, since keeping it for all folds would take too much memory.
             knowledge = self._taught(split)
             for piece in pieces(self._batch.tokens.sizes[split.rest]):
                 batch = self._batch.take(split.rest[piece])
@@ -175,7 +175,7 @@ class Learner:
         return Fold(knowledge.propose(batch, self._vocabulary), labels)
 
     def _taught(self, split: _Split) -> Knowledge:
-        """By the other folds."""
+        """What can be learned from the other folds."""
         ridge = split.ridge.without(split.own) if split.ridge else None
         return self._knowledge(split.places[~split.own], ridge)
 
@@ -188,7 +188,7 @@ class Learner:
         return Style.of(self._labels.take(places, self._batch.tokens.take(places)))
 
     def _ridge(self, places: Array) -> Ridge | None:
-        """It holds no labels, so all folds take their part of one."""
+        """It contains no labels, so it is computed once and each fold uses a part of it."""
         return None if self._batch.task.by_place else Ridge.of(self._batch.take(places))
 
     def _knowledge(self, places: Array, ridge: Ridge | None) -> Knowledge:
@@ -204,7 +204,7 @@ class Learner:
 
 
 def _dealt(groups: Array) -> Array:
-    """Each text's fold. The groups go, one after the other, to the emptiest fold."""
+    """Each text's fold. Each group in turn goes to the fold with the fewest texts."""
     _, first, group, sizes = np.unique(groups, True, True, True)
     filled, fold_of = [0] * FOLDS, np.zeros(len(first), np.int64)
     for one in np.argsort(first).tolist():

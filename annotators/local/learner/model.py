@@ -38,11 +38,11 @@ class Model(Struct):
 
     @property
     def only_source(self) -> str | None:
-        """The annotator whose replies it passes on, where no combination did better."""
+        """If no combination beat the best single annotator, the name of that annotator."""
         return self.judge.only
 
     def annotate(self, texts: Sequence[str], sources: Replies | None = None) -> list[Reply]:
-        """For each text, its annotations from the likeliest down, with `score` and `rank`."""
+        """For each text, its annotations, most likely first, with `score` and `rank`."""
         sources = sources or {}
         if missing := [name for name in self.sources if name not in sources]:
             raise UserError(f"This annotator also needs the replies of {', '.join(missing)}.")

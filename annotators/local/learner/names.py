@@ -1,4 +1,4 @@
-"""What values are called, and where texts call them so. Vocabularies and labels both give names."""
+"""The names of values, taken from a vocabulary or from labels, and where they occur in texts."""
 
 from functools import cached_property
 
@@ -46,7 +46,7 @@ class Spelled(Struct, dict=True):
         return strongest(self.vectors.T.tocsr(), _NAMES_A_TERM)
 
     def products(self, vectors: csr_array, rows: Array, names: Array, power: int = 1) -> Array:
-        """For each pair of a row of `vectors` and a name."""
+        """The dot product for each pair of a row of `vectors` and a name."""
         own = self.vectors[names]
         pair = rows_of(own)
         return total(pair, own.data**power * entries(vectors, rows[pair], own.indices), len(names))
@@ -57,7 +57,7 @@ class Spelled(Struct, dict=True):
 
 
 class Names(Struct):
-    # For each name. Its weight says how usual a name of its value it is, up to 1.
+    # These have one entry for each name. The weight is 1 for a value's most usual name.
     value: Array
     weight: Array
     phrase: Array
@@ -141,7 +141,7 @@ class Names(Struct):
         return numbers
 
     def scattered(self, tokens: Tokens, most: int) -> Candidates:
-        """The values whose names have the most of their letters somewhere in each text."""
+        """For each text, the values whose names share the most runs of letters with it."""
         grams, postings = Terms.of(tokens, *tokens.whole(), "grams"), self.grams.postings
         near = best_products(self.grams.present(grams), with_data(postings, postings.data**2), most)
         return Candidates.anywhere(rows_of(near), self.value[near.indices], {})

@@ -34,16 +34,16 @@ class Network(Struct):
 
     @classmethod
     def blank(cls, names: list[str], rows: Array) -> "Network":
-        """One without weights, that brings rows like these to a common scale."""
+        """A network with zero weights, which standardises its input using these rows."""
         count = max(len(rows), 1)
         centre = rows.sum(axis=0) / count
-        # A number that seldom differs from the rest is not blown up, as little is known of it.
+        # The constant keeps a number that hardly varies from being scaled up too much.
         spread = np.sqrt(np.square(rows - centre).sum(axis=0) / count) + 0.05
         return replace(cls.by_hand(dict.fromkeys(names, 0.0), 0.0), centre=centre, spread=spread)
 
     @classmethod
     def mean(cls, networks: Sequence["Network"]) -> "Network":
-        """Of networks that were made from the same blank."""
+        """Averages networks that were trained from the same `blank`."""
         return replace(
             networks[0],
             direct=np.mean([one.direct for one in networks], axis=0),

@@ -1,4 +1,4 @@
-"""A second look at each candidate, beside the first probabilities of the others in its text."""
+"""The numbers for the second look: how a candidate compares with the others in its text."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +10,7 @@ from annotators.local.learner.hashes import Index, mixed
 from annotators.local.learner.vectors import entries
 
 FIRST_LOOK = "first look.logit"
-# For each kind of link between values: their numbering, and how strongly a row speaks for a column.
+# For each kind of link between values: the values' index, and how strongly each supports another.
 Links = dict[str, tuple[Index, csr_array]]
 
 
@@ -58,7 +58,7 @@ def overlapping(found: Candidates) -> tuple[Array, Array]:
 
 
 def _fellows(group: Array, size: int, chance: Array, name: str) -> Numbers:
-    """What the other candidates of each one's group are like."""
+    """The highest and the summed chance of the other candidates in each candidate's group."""
     leads = ranks(group, chance) == 0
     best, second = highest(group, chance, size), highest(group, chance * ~leads, size)
     others = np.maximum(total(group, chance, size)[group] - chance, 0)

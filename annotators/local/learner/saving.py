@@ -54,7 +54,7 @@ def _decode(kind: type, value: Any) -> Any:
     if kind is csr_array:
         shape, *parts = value
         matrix = csr_array(tuple(_decode(np.ndarray, part) for part in parts), tuple(shape))
-        # SciPy trusts these numbers as places in memory.
+        # SciPy uses the indices without checking them, so damaged ones could crash it.
         matrix.check_format()
         return matrix
     array = msgspec.convert(value, _Array)

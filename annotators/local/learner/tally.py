@@ -14,7 +14,7 @@ class Tally(Struct):
 
     @classmethod
     def of(cls, keys: Array, right: Array, text: Array) -> "Tally":
-        """Each text has one vote on a key, since a text's labels agree with each other."""
+        """A key counts once in each text, since its repeats there are labelled alike."""
         index = Index.of(keys)
         key = index.find(keys).astype(np.int64)
         votes, vote, times = np.unique(key << 32 | text, return_inverse=True, return_counts=True)

@@ -15,10 +15,10 @@ from annotators.local.learner.hashes import BASE, mixed
 from annotators.local.learner.language import Language
 from annotators.local.learner.words import Words
 
-# Where print has divided a word at the end of a line. Scanned texts mark that with "¬".
+# A word that is hyphenated at the end of a line. Scanned texts mark the break with "¬".
 _DIVISION = re.compile(r"(?<=[^\W\d])(?:[¬\xad]\s*|-\r?\n)(?=[^\W\dA-Z])")
 _TOKEN = re.compile(rf"((?:{WORD.pattern})(?:{_DIVISION.pattern}(?:{WORD.pattern}))*|\S)")
-# Texts hold no more characters than this many bits can count.
+# Every offset in a text fits into this many bits.
 _OFFSET_BITS = 32
 
 
@@ -96,7 +96,7 @@ class Tokens:
         return found
 
     def span(self, text: Array, start: Array, end: Array) -> tuple[Array, Array]:
-        """The words that these characters touch. The last is before the first if there are none."""
+        """The first and last word in each range of characters. Without words, last < first."""
         base = self.text.astype(np.int64) << _OFFSET_BITS
         own = text.astype(np.int64) << _OFFSET_BITS
         first = np.searchsorted(base + self.offsets[:, 1], own + start, side="right")
@@ -116,7 +116,7 @@ class Tokens:
         return np.asarray(self._spellings[last + 1] - self._spellings[first])
 
     def counts(self, first: Array, last: Array, weights: Array | None = None) -> csr_array:
-        """(spans, words). `weights` says how many times each place counts."""
+        """A matrix of spans by words. `weights` says how many times each place counts."""
         places = ranges(first, last + 1)[1]
         times = np.ones(len(places), np.float32) if weights is None else weights[places]
         starts = running(last + 1 - first).astype(np.int32)

@@ -1,6 +1,6 @@
 """Finds a network's weights.
 
-Both ways take scaled rows, which of them are right, and an offset to add to each one's logit.
+Both functions take scaled rows, whether each is right, and an offset to add to each one's logit.
 """
 
 import numpy as np
@@ -18,7 +18,7 @@ _BATCH, _ROUNDS, _FEWEST_STEPS, _MOST_STEPS, _RATE = 512, 8, 100, 1200, 0.01
 def regression(
     blank: Network, rows: Array, right: Array, offset: Array, caution: float = _DIRECT_PENALTY
 ) -> Network:
-    """Without units, by Newton's method."""
+    """Fits a logistic regression by Newton's method."""
     rows = _with_ones(rows)
     penalty = np.append(np.full(len(blank.names), caution), 0.01)
     weights = np.zeros(len(penalty), np.float32)
@@ -37,11 +37,11 @@ def regression(
 def with_units(
     blank: Network, rows: Array, right: Array, offset: Array, random: np.random.Generator
 ) -> Network:
-    """By Adam."""
+    """Fits a network with one hidden layer, using the Adam optimiser."""
     order = random.permutation(len(rows))
     rows, right, offset = _with_ones(rows[order]), right[order], offset[order]
     width = rows.shape[1]
-    # One array holds them all. The last column of `inner` is the direct weights.
+    # One array holds all the weights. The last column of `inner` is the direct weights.
     weights, slopes, mean, square, penalty = np.zeros(
         (5, width * (_UNITS + 1) + _UNITS), np.float32
     )

@@ -26,7 +26,7 @@ class Items:
         self.items = [item for one in lists for item in one]
         text = np.repeat(np.arange(len(lists), dtype=np.int32), [len(one) for one in lists])
         texts = [tokens.texts[place] for place in text.tolist()]
-        # What each calls its value: its words, or else the name of its entity.
+        # Each item's name is its words, or else the name of its entity.
         self.names = [_name(*pair, task) for pair in zip(self.items, texts, strict=True)]
         self.spellings = [
             _spelling(*pair, task) for pair in zip(self.items, self.names, strict=True)

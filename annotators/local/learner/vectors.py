@@ -44,7 +44,7 @@ class Space(Struct):
         return cls(Index(terms.keys[spans > 0]), rarity.astype(np.float32))
 
     def vectors(self, terms: Terms) -> csr_array:
-        """Tf-idf, of length 1 when the unknown terms are counted in."""
+        """Tf-idf vectors. They are scaled to length 1 before the unknown terms are dropped."""
         counts = terms.counts
         column = self.index.find(terms.keys)[counts.indices]
         weights = (1 + np.log(counts.data)) * self.rarity[column]
@@ -73,7 +73,7 @@ def kept(matrix: csr_array, keep: Array) -> csr_array:
 
 
 def strongest(matrix: csr_array, most: int) -> csr_array:
-    """Each row's highest entries. None may be negative."""
+    """Keeps each row's highest entries. The entries must not be negative."""
     sizes = np.diff(matrix.indptr)
     if sizes.max(initial=0) <= most:
         return matrix
@@ -90,7 +90,7 @@ def strongest(matrix: csr_array, most: int) -> csr_array:
 
 
 def _floors(matrix: csr_array, most: int) -> Array:
-    """For each row, a value that `most` of its entries reach. It spares sorting those below."""
+    """For each row, a value that at least `most` entries reach. Lower ones need no sorting."""
     sizes, parts = np.diff(matrix.indptr).astype(np.int64), 2 * most
     starts = matrix.indptr[:-1, None] + sizes[:, None] * np.arange(parts) // parts
     bests = np.maximum.reduceat(np.append(matrix.data, np.float32(0)), starts.ravel())
@@ -105,7 +105,7 @@ def best_products(left: csr_array, right: csr_array, most: int) -> csr_array:
 
 
 def entries(matrix: csr_array, rows: Array, columns: Array) -> Array:
-    """0 where the column is -1."""
+    """The entry at each row and column, or 0 where the column is -1."""
     found = np.zeros(len(rows), np.float32)
     known = np.flatnonzero(columns >= 0)
     if len(known):
@@ -115,7 +115,7 @@ def entries(matrix: csr_array, rows: Array, columns: Array) -> Array:
 
 
 def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
-    """1 for each pair, however often it is given."""
+    """A matrix with 1 at each of these rows and columns, however often a pair is given."""
     places = rows.astype(np.int32), columns.astype(np.int32)
     matrix = csr_array((np.ones(len(rows), np.float32), places), shape)
     return with_data(matrix, np.ones(matrix.nnz))

@@ -57,7 +57,7 @@ class Words:
 
     @cached_property
     def in_dictionary(self) -> tuple[Array, Array]:
-        """Hashes of how the dictionary has each word: without its ending, and with it."""
+        """Hashes of each word's code from `Language.entries`: without its ending, and with it."""
         entries = self._language.entries(self.spellings)
         return hashed(one[:1] + "+" * (len(one) > 1) for one in entries), hashed(entries)
 
@@ -71,13 +71,13 @@ class Words:
 
     @cached_property
     def as_stems(self) -> tuple[csr_array, Array]:
-        """(words, terms), and the terms' hashes. A content word's one term is its stem."""
+        """A matrix of words by terms, and the terms' hashes. A content word's term is its stem."""
         content = np.flatnonzero(self.is_content)
         return self._terms(content, self.stem[content])
 
     @cached_property
     def as_grams(self) -> tuple[csr_array, Array]:
-        """The same for runs of letters, which compounds and misspellings share."""
+        """Like `as_stems`, but with runs of letters, which compounds and misspellings share."""
         codes, bounds = self._codes
         stops = np.maximum(bounds[1:] - GRAM + 1, bounds[:-1] + 1)
         word, first = ranges(bounds[:-1], np.where(self.is_content, stops, 0))

@@ -46,7 +46,7 @@ def uploading(user: User) -> dict[str, Any]:
 
 
 def choosing(collection: Collection, asked: int) -> dict[str, Any]:
-    """`asked` is the number of the recommendation that she has just ticked, if she has."""
+    """`asked` is the number of the recommendation that the user has just ticked, if any."""
     entries = offered(collection)
     ticked = next((one for one in entries if one.pk == asked), None)
     if not ticked and collection.recommendation in entries:

@@ -33,7 +33,7 @@ class Part(Struct, frozen=True, kw_only=True):
     """One annotator, as it was when the file was written."""
 
     kind: Kind
-    # An adapter's name, or what the user called her function or her recorded output.
+    # An adapter's name, or the user's name for a function or a recorded output.
     name: str
     title: str
     version: str

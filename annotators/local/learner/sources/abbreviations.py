@@ -11,7 +11,7 @@ _MOST_PIECES = 3
 
 
 class Abbreviations:
-    """Each use of one: its span, and the span of its long form."""
+    """The span of each use of an abbreviation, and the span of its long form."""
 
     def __init__(self, tokens: Tokens) -> None:
         spellings = tokens.words.spellings
@@ -34,14 +34,14 @@ class Abbreviations:
         self.long_first, self.long_last = long_first[which], first[which] - 2
 
     def propose(self, tokens: Tokens, found: Candidates) -> Candidates:
-        """Each use, with the values of the candidates that end where its long form does."""
+        """Gives each use the values of the candidates that end where its long form ends."""
         found = merged([found], True)
         use, row = Groups.of(mixed(found.last)).pairs(mixed(self.long_last))
         numbers = {"abbreviation.of its long form": found.first[row] == self.long_first[use]}
         return Candidates.at(tokens, self.first[use], self.last[use], found.value[row], numbers)
 
     def expanded(self, first: Array, last: Array) -> tuple[Array, Array, Array]:
-        """The same spans with long forms for abbreviations, and which spans those are."""
+        """Replaces abbreviations' spans by their long forms. Also returns which were replaced."""
         row, use = Groups.of(mixed(self.first, self.last)).pairs(mixed(first, last), 1)
         first, last, short = first.copy(), last.copy(), np.zeros(len(first), bool)
         first[row], last[row], short[row] = self.long_first[use], self.long_last[use], True

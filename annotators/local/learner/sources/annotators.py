@@ -16,7 +16,7 @@ _QUANTILES = 33
 
 
 def prefix(name: str) -> str:
-    """How the names of an annotator's numbers begin."""
+    """The prefix of the names of an annotator's numbers."""
     return f"annotator {name!r}"
 
 
@@ -44,7 +44,7 @@ def read(replies: Sequence[Reply], batch: Batch) -> Candidates:
 
 
 class Scales(Struct):
-    """Turns each of an annotator's scores into its rank among those that the tuning texts got."""
+    """Turns each of an annotator's scores into its quantile among the tuning texts' scores."""
 
     quantiles: dict[str, Array]
 

@@ -9,7 +9,7 @@ from annotators.local.learner.sources.vocabulary import VOCABULARY
 
 
 def clues(batch: Batch) -> list[Array]:
-    """For each clue, a hash for each place. The clue's name is part of it."""
+    """One array for each clue, with a hash for each place. The hash includes the clue's name."""
     tokens = batch.tokens
     words, word, beside = tokens.words, tokens.word, tokens.beside
     lower, shape, ending = words.lower[word], words.shape[word], words.letters(-3, 3)[word]

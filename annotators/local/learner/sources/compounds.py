@@ -1,4 +1,4 @@
-"""Words that hold a one-word name: compounds, and endings that the stemmer does not know."""
+"""Finds one-word names inside compounds, and before endings that the stemmer does not know."""
 
 from collections.abc import Iterator
 

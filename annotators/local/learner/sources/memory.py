@@ -18,7 +18,7 @@ def remembered(labels: Labels, vocabulary: Vocabulary | None) -> Names:
     rows = labels.rows
     telling = (rows.value != BLANK) | (labels.task.value == "nothing")
     if vocabulary:
-        # It has a concept's name already. Only a text's own words for the concept are news.
+        # The vocabulary has the concepts' names already, so only a text's own words add anything.
         telling &= (rows.first != NOWHERE) | ~vocabulary.index.has(rows.value)
     uses = dict.fromkeys(
         zip(

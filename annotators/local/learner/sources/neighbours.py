@@ -32,14 +32,14 @@ class Neighbours(Struct):
     values: Index
     # (texts, values)
     labels: csr_array
-    # (values, values): the share of the row's texts that have the column too.
+    # (values, values): of the texts with the row's value, the share that has the column's too.
     companions: csr_array
     stems: Space
     # (stems, texts)
     postings: csr_array
-    # (stems, values): the share of the stem's texts that have the value, beyond the usual share.
+    # (stems, values): how much more common the value is in texts with the stem than in all texts.
     pointers: csr_array
-    # Of the first texts.
+    # It covers only the first texts.
     ridge: Ridge | None
 
     @classmethod
@@ -65,7 +65,7 @@ class Neighbours(Struct):
         )
 
     def votes(self, batch: Batch) -> dict[str, csr_array]:
-        """Several opinions, each of the shape (texts, values)."""
+        """Scores from several methods, each a matrix of texts by values."""
         vectors = self.stems.vectors(batch.terms("stems"))
         near = best_products(vectors, self.postings, _NEAREST)
         row, weights = rows_of(near), near.data**2

@@ -11,7 +11,7 @@ from annotators.local.learner.arrays import Array
 from annotators.local.learner.batch import Batch
 from annotators.local.learner.vectors import Space, Unit, kept, strongest
 
-# The work grows with the cube of this. More texts reach the result through their neighbours.
+# The work grows with the cube of this. Further texts are used only by `Neighbours`.
 _MOST_TEXTS, _MOST_WORDS = 3_000, 2_000_000
 _TERMS_A_TEXT = 1_500
 _PENALTY = 0.7
@@ -30,7 +30,7 @@ class Ridge(Struct, dict=True):
         return cls(spaces, _vectors(batch, spaces))
 
     def without(self, left_out: Array) -> "Ridge":
-        """Of fewer texts, whose similarities need not be worked out again."""
+        """A copy without these texts, which reuses the similarities of the others."""
         rows = np.flatnonzero(~left_out[: self.vectors.shape[0]])
         part = Ridge(self.spaces, self.vectors[rows])
         part._factor = _factored(self._similarity[rows][:, rows])
@@ -60,7 +60,7 @@ class Ridge(Struct, dict=True):
     @cached_property
     def _factor(self) -> tuple[Array, bool]:
         similarity = self._similarity
-        # The factor takes its place in memory.
+        # The factorisation overwrites this array, so it must not stay cached.
         del self._similarity
         return _factored(similarity)
 

@@ -22,7 +22,7 @@ from annotators.local.learner.matching import LONGEST, joined
 from annotators.local.learner.sources.clues import clues
 from annotators.local.learner.values import BLANK
 
-# What it says of each word: three independent probabilities.
+# The tagger gives each word these three independent probabilities.
 _INSIDE, _BEGINS, _ENDS = range(3)
 _STEPS, _PIECES, _RATE, _SHRINK = 64, 16, 0.3, 1.5
 _LEAST = 0.01
@@ -128,13 +128,13 @@ class Tags:
 
 
 def _telling(clue: Array, labelled: Array, inside: Array) -> Array:
-    """The hashes that occur twice, or in a label."""
+    """The hashes that are worth a weight: those that occur at least twice, or in a label."""
     ordered = np.sort(clue[labelled])
     return distinct(np.concatenate([ordered[~changes(ordered)], clue[inside]]))
 
 
 def _columns(index: Index, keys: list[Array]) -> Array:
-    """(places, clues)"""
+    """For each place and clue, the position of its hash in the index, or -1."""
     return np.stack([index.find(one) for one in keys], axis=1)
 
 

@@ -1,4 +1,4 @@
-"""Where labels are Wikipedia titles, a span's own words may be one that no tuning text had."""
+"""Proposes a span's own words as a Wikipedia title, which finds titles that no tuning text had."""
 
 from collections import Counter
 
@@ -13,7 +13,7 @@ from annotators.local.learner.labels import Labels
 
 
 def wikipedia_of(labels: Labels) -> str | None:
-    """The language in which a tenth or more of the labels have their own words as their title."""
+    """The Wikipedia language in which at least a tenth of the labels' words equal their title."""
     if labels.task.value != "entity":
         return None
     languages: Counter[str] = Counter()

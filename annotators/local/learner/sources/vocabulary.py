@@ -29,7 +29,7 @@ _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 
 class Vocabulary(Struct, dict=True):
     names: Names
-    # Only where labels have no places.
+    # None unless the labels are for whole texts.
     compounds: Compounds | None
     # The concepts' values. Their ids, their own names and the matrix's rows are in this order.
     index: Index
@@ -113,7 +113,7 @@ def _mentions(batch: Batch, found: Candidates) -> Numbers:
     own_row = index.find(mixed(found.text, found.value))
     start, end = tokens.offsets.T
     glued = tokens.beside(end, -1, -1) == start
-    # As the parts of an address are.
+    # A word that is joined to others by punctuation, as in a web address.
     embedded = glued & tokens.beside(glued, -1)
     numbers: Numbers = {}
     for source in (VOCABULARY, COMPOUNDS):
