@@ -152,7 +152,7 @@ class Finished:
 
     @property
     def all_tables(self) -> list[Table]:
-        charts = [self.trade_off, self.learning_curve, self.calls_chart]
+        charts = [self.trade_off, self.learning_curve, self.price_chart, self.calls_chart]
         charts += [*self.curves, *self.search_charts]
         return [*self.tables.values(), *(chart.table for chart in charts if chart)]
 
