@@ -64,11 +64,9 @@ def with_cheapest_settings(entry: Recommendation) -> Recommendation:
     )
     made = Recommendation.objects.get(pk=entry.pk)
     made.pk, made.tuning, made.current, made.best = None, None, False, False
-    # The test texts picked these settings, so none was held out from that choice.
+    # The test texts picked these settings, so they have no score, and rank below any that have.
     made.settings, made.held_out_texts = cheapest.parameters, 0
-    made.gain = Gain(
-        price_measure(result), cheapest.score, cheapest.score, 0, 0, "no clear difference"
-    )
+    made.gain = Gain(price_measure(result), 0, 0, 0, 0, "no clear difference")
     made.save()
     FittedModel.objects.create(recommendation=made, data=fitted.data)
     return made

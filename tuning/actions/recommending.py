@@ -176,6 +176,7 @@ def _take_turns(owner_id: int) -> None:
 
 def as_json(entry: Recommendation) -> dict[str, Any]:
     """What the download and the API give."""
+    gain = to_builtins(entry.gain)
     return {
         "domain": entry.domain,
         "annotator": entry.annotator.choice_key if entry.annotator else None,
@@ -189,7 +190,7 @@ def as_json(entry: Recommendation) -> dict[str, Any]:
             if p.rule
         ],
         "type_mapping": entry.type_mapping,
-        "evidence": to_builtins(entry.gain)
+        "evidence": (gain if entry.held_out_texts else dict.fromkeys(gain))
         | {"gold_standard": entry.gold_name, "held_out_texts": entry.held_out_texts},
         "created": entry.created.isoformat(timespec="seconds"),
     }

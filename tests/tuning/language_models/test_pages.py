@@ -17,9 +17,11 @@ from tests.pta_site.test_api import api_of
 from tests.services.loopback import KEY
 from tests.tuning.language_models.conftest import documents, names_in
 from tuning.actions import applying
+from tuning.actions.best import best_among
 from tuning.actions.collections import annotating, keeping
 from tuning.actions.deleting import delete_corpus, results_on
 from tuning.actions.library import exported, save_corpus
+from tuning.actions.recommending import as_json
 from tuning.actions.runs import launch
 from tuning.collection.texts import Choices
 from tuning.gold.document import Reading
@@ -146,6 +148,12 @@ def test_the_api_takes_caps_and_the_cheapest_settings_can_be_chosen(
     chosen = as_owner.post(reverse("recommendation-choose", args=[entry.pk]), {"cheapest": ""})
     page = as_owner.get(chosen.url).text
     assert ("not tested" in page, "This score comes from" in page) == (True, False)
+    cheapest = Recommendation.objects.get(current=True)
+    evidence = as_json(cheapest)["evidence"]
+    assert {key for key in evidence if evidence[key]} == {"gold_standard"}
+    assert evidence["recommended"] is None
+    cheapest.best = entry.best = False
+    assert best_among([cheapest, entry]) == entry
     assert "cap of 10 tokens" in post("annotate", domain="Trips", text=NEW, max_tokens=10).text
     assert "Ann7" in post("annotate", domain="Trips", text=NEW).text
     assert (entry.settings["model"], server.asked[-1].fields["model"]) == ("large", "small")
