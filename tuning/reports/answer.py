@@ -60,12 +60,25 @@ def reasons(answer: Answer, titles: Mapping[str, str], result: Result) -> list[s
             f"{tested}, it scores {result.gain.measure} {answer.score:.3f}.",
             f"In all, {wording.right_and_found(answer.micro)}.",
         ]
+    if result.held_out_texts > answer.held_out_texts:
+        sentences.append(_larger_test(title, result))
     if answer.folds_differ:
         sentences.append(
             "It was a close choice. When the choice was repeated on different parts of the "
-            "texts, another annotator sometimes won. The score includes those cases."
+            "texts, another annotator sometimes won. The score includes those cases, so it "
+            f"can differ from the score of {title} alone."
         )
     return sentences
+
+
+def _larger_test(title: str, result: Result) -> str:
+    gain = result.gain
+    own = gain.default if result.decision.action == "keep default" else gain.recommended
+    score = "" if result.target else f", where it scores {gain.measure} {own:.3f}"
+    return (
+        f"{title} also had a larger test of its own, on {counted(result.held_out_texts, 'text')}"
+        f"{score}. The other annotators were not all tested on those."
+    )
 
 
 def tuning_score(result: Result) -> str:

@@ -10,7 +10,7 @@ from annotators.local.learning_annotator import LearningAnnotator
 from tests.tuning.search import toy
 from tuning.gold.dataset import Dataset
 from tuning.gold.document import Label, Reading
-from tuning.reports.answer import cost_of_a_thousand
+from tuning.reports.answer import cost_of_a_thousand, reasons
 from tuning.workflows.screening import screen
 from tuning.workflows.several import tune_several
 
@@ -120,6 +120,15 @@ def test_held_out_labels_have_no_say_in_the_choice_of_annotator():
     again = several(changed, equals()).answer
     assert again.ranking == answer.ranking
     assert again.score < answer.score
+
+
+def test_a_winner_with_a_larger_test_of_its_own_gives_both_scores_with_their_texts():
+    systems = [system("free", 0.9, free=True), system("paid", 0.3)]
+    tuned, answer = several(toy.documents(300), systems, in_full=True)
+    result = tuned["free"].result
+    said = " ".join(reasons(answer, {name: name for name in tuned}, result))
+    assert "tested this on 100 texts" in said
+    assert f"on 300 texts, where it scores F1 {result.gain.default:.3f}" in said
 
 
 def test_with_few_texts_each_fold_chooses_its_own_annotator():

@@ -39,7 +39,7 @@ def overview_table(finished: Sequence[Finished], lead: Lead | None) -> Table:
     first = finished[0].result
     tested = "In the test" if first.target else f"{first.gain.measure} in the test"
     header = ["Annotator", *(["On the tuning texts"] if lead else [])]
-    header += [f"{tested}, default", f"{tested}, tuned", "Advice", "Changed settings"]
+    header += ["Test texts", f"{tested}, default", f"{tested}, tuned", "Advice", "Changed settings"]
     rows = []
     for part in finished:
         result = part.result
@@ -47,7 +47,7 @@ def overview_table(finished: Sequence[Finished], lead: Lead | None) -> Table:
         row: list[Cell] = [Shown(part.tuning.title, badge=badge, link=f"#tuning-{part.number}")]
         row += [part.tuning_score] if lead else []
         default, tuned = _in_the_test(result)
-        row += [None if result.learning else default, tuned, _advice(result)]
+        row += [result.held_out_texts, None if result.learning else default, tuned, _advice(result)]
         rows.append([*row, changes_line(part.decision.parameters, part.tuning.parameters)])
     return Table("annotators", "All annotators", "", header, rows, "stacked labelled")
 
