@@ -218,6 +218,11 @@ class Caller(SetUp):
             return Paused(f"{cause} Most quotas are reset at midnight UTC.", quota_may_return)
         if fault.kind == "value":
             return Paused(f"{cause} Ask an admin to check which values it accepts.")
+        if fault.kind == "overrun":
+            return Paused(
+                f"{cause} PTA has stopped, because it cannot keep a cap this way. Ask an admin to "
+                "check that the server obeys the limit on the length of an answer."
+            )
         if fault.status == 429 or (fault.status == 403 and fault.kind == "busy"):
             advice = "Its quota may be used up. If not, ask an admin to lower its calls per second."
             return Paused(f"{cause} {advice}", timezone.now() + OUTAGE_RETRY)

@@ -4,12 +4,14 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from threading import Event
 from typing import TYPE_CHECKING
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import F
+from django.db.models.functions import Now
 
 from annotators.calling.limits import tomorrow
 from annotators.calling.turnstile import Closed, Turnstile
@@ -17,18 +19,22 @@ from annotators.core.annotation import Call, Reply
 from annotators.core.errors import Paused
 from annotators.core.faults import Fault
 from annotators.core.spending import Amount, Purse
-from annotators.models import Endpoint, Usage
+from annotators.models import Endpoint, Reservation, Usage
 from annotators.models.endpoint import today
 from annotators.services.chat.service import ChatService
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
+# Begins the keys of the reservations that stand for calls whose bill is not known yet.
+_BILL = "bill:"
+
 
 @dataclass
 class _Slip:
     most: Amount
     priced: bool
+    id: UUID = field(default_factory=uuid4)
     decided: Event = field(default_factory=Event)
     # The day that it was reserved on, once it has been.
     day: date | None = None
@@ -86,15 +92,16 @@ class Till:
             self._turnstile.attention.set()
 
     def serve(self) -> None:
-        """Raises Paused if a cap leaves too little, and no call of its own will give change."""
+        """Raises Paused if a cap leaves too little, and no call under way will give change."""
         self.settle()
         if self._turnstile.closed:
             self.turn_away()
         while self._asked:
-            if pause := self._reserve(self._asked[0]):
-                if self._open:
-                    return
+            slip = self._asked[0]
+            if (pause := self._reserve(slip)) and not self._open:
                 raise pause
+            if not slip.day:
+                return
             self._open += 1
             self._asked.popleft().decided.set()
 
@@ -111,10 +118,12 @@ class Till:
                 if self._lock() and slip.day:
                     self._count(slip.billed - slip.most, slip.day)
                 self._purse.give_back(slip.most - slip.billed)
+                Reservation.objects.filter(key=self._key(slip)).delete()
             self._service.usage.tokens += slip.billed.tokens
             self._service.usage.cost += slip.billed.cost
 
     def _reserve(self, slip: _Slip) -> Paused | None:
+        """Gives the slip its day, or says why not. Neither happens while change may come."""
         day = today()
         with transaction.atomic():
             if not (endpoint := self._lock()):
@@ -124,16 +133,32 @@ class Till:
                     f"A model of {endpoint} has no prices, so PTA needs a cap in tokens besides"
                 )
             if not (cap := endpoint.daily_cap).covers(endpoint.spent_on(day) + slip.most):
+                if self._awaits_bills(endpoint=endpoint):
+                    return None
                 return Paused(
                     f"The next call to {endpoint} might pass its cap of {cap} a day. "
                     "A new day starts at midnight UTC, and an admin can raise the cap.",
                     tomorrow() if cap.covers(slip.most) else None,
                 )
             if not self._purse.reserve(slip.most):
+                if self._awaits_bills(key__startswith=f"{_BILL}{self._purse.name}:"):
+                    return None
                 return self._purse.reached(f"The next call could use up to {slip.most}, and pass")
             self._count(slip.most, day)
+            expires = Now() + timedelta(seconds=endpoint.timeout)
+            Reservation.objects.create(
+                key=self._key(slip), endpoint=endpoint, holder=slip.id, expires=expires
+            )
         slip.day = day
         return None
+
+    def _key(self, slip: _Slip) -> str:
+        return f"{_BILL}{self._purse.name}:{slip.id.hex[:24]}"
+
+    def _awaits_bills(self, **which: object) -> bool:
+        """Whether it has a call under way, or another caller has one of these."""
+        bills = Reservation.objects.filter(key__startswith=_BILL, expires__gt=Now())
+        return bool(self._open) or bills.filter(**which).exists()
 
     def _lock(self) -> Endpoint | None:
         rows = Endpoint.objects.select_for_update(no_key=True)

@@ -16,6 +16,7 @@ Kind = Literal[
     "unusable",  # A language model gave no usable answer to this text. Asking again costs again.
     "quota",
     "value",  # A request value is to blame.
+    "overrun",  # A language model used more tokens than it was allowed.
     "setup",  # The address or the key is wrong.
 ]
 ATTEMPTS: dict[Kind, int] = {"unreachable": 3, "busy": 6, "failed": 6}

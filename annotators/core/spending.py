@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from threading import Lock
+from uuid import uuid4
 
 from msgspec import Struct
 
@@ -88,6 +89,12 @@ class Purse:
     def __init__(self, cap: Cap = USUAL_CAP, tell: Callable[[str], None] | None = None) -> None:
         """`tell` hears of the cap before anything is spent."""
         self._cap, self._spent, self._tell, self._lock = cap, Amount(), tell, Lock()
+        self._name = uuid4().hex[:12]
+
+    @property
+    def name(self) -> str:
+        """The same for all who pay from it."""
+        return self._name
 
     @property
     def cap(self) -> Cap:

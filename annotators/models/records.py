@@ -64,7 +64,10 @@ class Lease(models.Model):
 
 
 class Reservation(models.Model):
-    """A reply that one caller is fetching while others wait. It expires if the caller is killed."""
+    """What others may wait for: a reply that one caller is fetching, or the bill for a call.
+
+    It expires if the caller is killed.
+    """
 
     key = models.CharField(max_length=48, primary_key=True)
     endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="+")

@@ -19,6 +19,10 @@ class JobPurse(Purse):
         self.parts = job.cap.parts if job.cap else 1
 
     @property
+    def name(self) -> str:
+        return str(self._job.cap_id)
+
+    @property
     def cap(self) -> Cap:
         return self._row().get().cap
 

@@ -156,7 +156,7 @@ class ChatService(Service):
         try:
             most = self.most_for(call)
             if billed.tokens > most.tokens or billed.cost > most.cost:
-                raise Fault("setup", f"{response.host} used more tokens than PTA allowed it.")
+                raise Fault("overrun", f"{response.host} used more tokens than PTA allowed it.")
             found, unplaced = annotations_in(_content(choice), call.text, _prompt(call))
         except (ValueError, Fault) as error:
             unreadable = Fault("unusable", f"The model's answer could not be read: {error}.")

@@ -1,6 +1,7 @@
 """No cap is passed, whatever becomes of the calls."""
 
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from django.db import connection
@@ -105,3 +106,42 @@ def test_workers_that_share_a_cap_do_not_pass_it_together(transactional_db, serv
         list(workers.map(work, jobs, [CALLS[:20], CALLS[20:]]))
     cap.refresh_from_db()
     assert 14_000 <= cap.tokens == 1_400 * len(server.requests) <= 20_000
+
+
+@pytest.mark.parametrize("daily", [False, True])
+def test_near_a_cap_a_worker_waits_for_the_bill_of_another(transactional_db, server, owner, daily):
+    arrived, waited = Event(), Event()
+
+    def answer(asked):
+        arrived.set()
+        waited.wait(10)
+        return 200, completion(EMPTY, usage=(100, 20))
+
+    server.intercept = answer
+    room = server.annotator().most_for(CALLS[0]).tokens + 200
+    endpoint = endpoint_for(server, concurrency=2, daily_tokens=room if daily else None)
+    cap = SpendingCap.objects.create(owner=owner, most_tokens=None if daily else room)
+    jobs = [Job.objects.create(owner=owner, kind="tuning", cap=cap) for _ in range(2)]
+
+    def work(job, call, on_progress):
+        caller = Caller(endpoint, owner)
+        caller.on_progress = on_progress
+        try:
+            with paying_from(JobPurse(job)):
+                return caller.answer([call])
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as workers:
+        first = workers.submit(work, jobs[0], CALLS[0], lambda: None)
+        arrived.wait(10)
+        second = workers.submit(work, jobs[1], CALLS[1], waited.set)
+    cap.refresh_from_db()
+    assert (first.result(), second.result(), cap.tokens, cap.reached) == ([[]], [[]], 240, False)
+
+
+def test_a_server_that_overruns_its_limit_is_not_blamed_on_the_key(server):
+    server.intercept = lambda asked: (200, completion(EMPTY, usage=(100, 90_000)))
+    with pytest.raises(Paused, match=r"more tokens than PTA allowed.*obeys the limit") as raised:
+        Caller(endpoint_for(server)).answer(CALLS[:1])
+    assert not raised.value.until

@@ -146,4 +146,4 @@ def test_tokens_that_are_not_reported_count_as_the_worst_case(server):
     server.intercept = lambda asked: (200, completion(ADA, usage=(100, 9_000)))
     with pytest.raises(Fault, match="more tokens than PTA allowed") as raised:
         service.annotate("Ada", SMALL)
-    assert (raised.value.kind, raised.value.billed.tokens) == ("setup", 9_100)
+    assert (raised.value.kind, raised.value.billed.tokens) == ("overrun", 9_100)
