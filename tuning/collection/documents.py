@@ -24,6 +24,8 @@ _UNSEEN = {"pPr", "moveFrom", "del", "Fallback"}
 
 def text_of(file: File) -> str:
     """Raises a UserError that says why the file gives no text."""
+    if file.damage:
+        raise UserError(file.damage)
     with file.open() as stream:
         is_pdf = stream.read(5) == b"%PDF-"
     if is_pdf or file.suffix == ".pdf":
@@ -71,6 +73,8 @@ def _word(file: File) -> str:
 
 
 def _words(element: Element) -> Iterator[str]:
+    """The libraries change the text: python-docx drops tracked insertions, mammoth drops line
+    breaks and fields, and docx2python repeats text boxes and adds markup."""
     name = element.tag.rpartition("}")[2]
     if name in _UNSEEN:
         return

@@ -72,7 +72,9 @@ class Collection:
 
 def read(paths: Sequence[Path], choices: Choices) -> Collection:
     """Files, folders and archives. Any labels in them are ignored."""
-    files = collect(paths, unopened=documents.SUFFIXES)
+    files = collect(paths, unopened=documents.SUFFIXES, keep_damaged=True)
+    if len(files) == 1 and files[0].damage:
+        raise UserError(files[0].damage)
     encoding = usual_name(choices.encoding) or None
     if encoding and encoding not in ENCODINGS:
         raise UserError(f"The encoding {quoted(encoding)} is not known. Try one such as cp1252.")
@@ -157,7 +159,7 @@ def _sources(
 def _reader_of_rows(file: File, alone: bool) -> _RowReader | None:
     """None for a file that is one text."""
     lone_text = alone and file.suffix in documents.PLAIN
-    if file.suffix in documents.SUFFIXES and not lone_text:
+    if file.damage or (file.suffix in documents.SUFFIXES and not lone_text):
         return None
     if is_json(file) or file.suffix in (".json", ".jsonl", ".ndjson"):
         return lambda file, choices, _: [json_lines.source(file, choices)]

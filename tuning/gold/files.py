@@ -39,6 +39,8 @@ class File:
         self.stem, suffix = splitext(self.base)
         self.suffix = suffix.lower()
         self.chosen_encoding: str | None = None
+        # Why it could not be unpacked, if it could not.
+        self.damage = ""
         # Told how many bytes of the file have been read.
         self.on_read: Callable[[int], None] | None = None
 

@@ -49,17 +49,21 @@ def unpacks_within(paths: Sequence[Path], size: int) -> bool:
 
 
 def collect(
-    paths: Sequence[Path], most_unpacked: int | None = None, unopened: tuple[str, ...] = ()
+    paths: Sequence[Path],
+    most_unpacked: int | None = None,
+    unopened: tuple[str, ...] = (),
+    keep_damaged: bool = False,
 ) -> list[File]:
     """Every file, in the order of their names. Archives are unpacked in memory only.
 
     A file whose name ends in one of `unopened` is never taken for an archive, and stays on disk.
+    With `keep_damaged`, what cannot be unpacked is an empty file that names its `damage`.
     """
     try:
         found = [pair for path in paths for pair in _walk(path)]
         if sum(path.stat().st_size for _, path in found) > limits.MAX_BYTES:
             raise TooMuch(f"larger than {limits.MAX_BYTES // limits.MB:,} MB")
-        unpacker = _Unpacker(most_unpacked or limits.MAX_UNPACKED_BYTES, unopened)
+        unpacker = _Unpacker(most_unpacked or limits.MAX_UNPACKED_BYTES, unopened, keep_damaged)
         files = [file for name, path in found for file in unpacker.open_path(name, path)]
     except OSError as error:
         raise UserError(f"{error.filename} cannot be read: {error.strerror}.") from error
@@ -83,8 +87,8 @@ def _walk(path: Path) -> Iterator[tuple[str, Path]]:
 class _Unpacker:
     """Holds all archives together to the limits, by the sizes they declare where they do."""
 
-    def __init__(self, most: int, unopened: tuple[str, ...]) -> None:
-        self.most, self.unopened = most, unopened
+    def __init__(self, most: int, unopened: tuple[str, ...], keep_damaged: bool) -> None:
+        self.most, self.unopened, self.keep_damaged = most, unopened, keep_damaged
         self.size = self.count = 0
 
     def open_path(self, name: str, path: Path) -> list[File]:
@@ -116,10 +120,14 @@ class _Unpacker:
                 for file in self.open(inner, content, depth + 1)
             ]
         except _DAMAGED as error:
-            raise UserError(
-                f"{name} cannot be unpacked: it is damaged, incomplete or has a password. "
+            file = File(name, b"")
+            file.damage = (
+                f"{file.name} cannot be unpacked: it is damaged, incomplete or has a password. "
                 "Download or save it again."
-            ) from error
+            )
+            if self.keep_damaged:
+                return [file]
+            raise UserError(file.damage) from error
 
     def _members(self, name: str, data: bytes) -> Iterator[tuple[str, bytes]] | None:
         if data.startswith((b"PK\3\4", b"PK\5\6")):

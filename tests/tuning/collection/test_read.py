@@ -73,6 +73,37 @@ def test_documents_without_text_are_listed_with_the_cause(opened):
     assert all(cause in one.problem for cause, one in zip(causes, found[2:], strict=True))
 
 
+def test_a_word_file_gives_the_words_that_a_reader_sees(opened):
+    box = "<w:txbxContent><w:p><w:r><w:t>Box</w:t></w:r></w:p></w:txbxContent>"
+    body = (
+        "<w:p><w:r><w:t>Ann</w:t><w:br/></w:r><w:moveFrom><w:r><w:t>Bo</w:t></w:r></w:moveFrom>"
+        '<w:fldSimple w:instr="TITLE"><w:r><w:t>Ulm</w:t></w:r></w:fldSimple></w:p><w:p><w:r>'
+        '<AlternateContent xmlns="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+        f"<Choice>{box}</Choice><Fallback>{box}</Fallback></AlternateContent></w:r></w:p>"
+    )
+
+    assert [one.text for one in opened("a.docx", word(body))] == ["Ann\nUlm\n\nBox"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("b.xlsx", workbook(Texts=[["text"], [B]])[:200]),
+        ("b.xlsx", zipped({"xl/workbook.xml": "<"})),
+        ("b.zip", zipped({"b.txt": B})[:50]),
+        ("b.csv.gz", b"\x1f\x8b\x08\0"),
+    ],
+    ids=["cut workbook", "broken workbook", "zip", "gzip"],
+)
+@pytest.mark.parametrize("beside", [{"a.txt": A}, {"a.csv": f"text\n{A}"}], ids=["text", "table"])
+def test_a_damaged_file_is_listed_among_others_and_refused_alone(opened, name, content, beside):
+    good, bad = opened("all.zip", zipped(beside | {name: content}))
+
+    assert (good.text, bad.place, bool(bad.problem)) == (A, f"all.zip/{name}", True)
+    with pytest.raises(UserError, match=name):
+        opened(name, content)
+
+
 def test_the_columns_of_several_files_are_kept_together(opened):
     members = {"a.csv": f"year,text,year\n1,{A},2", "b.csv": f"abstract,year,by\n{B},3,Ann"}
 
