@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from annotators.calling.wikipedia_access import online
 from annotators.core.english import counted
+from annotators.core.errors import UserError
 from annotators.core.parameters import defaults, request_values
 from annotators.core.spending import USUAL_CAP, Cap
 from annotators.models import Endpoint
@@ -25,6 +26,7 @@ from tuning.models.comparison import ComparedGold, Comparison
 from tuning.models.corpus import Corpus
 from tuning.models.recommendation import Recommendation
 from tuning.queueing.queue import enqueue
+from tuning.scoring.groups import is_traced
 from tuning.scoring.modes import Mode
 from tuning.search.budget import estimate_calls
 from tuning.workflows.compare import Outline, main_mode
@@ -74,12 +76,24 @@ def check(proposal: Proposal) -> Mode:
     other errors."""
     outlines = []
     for gold, found in pairing(proposal).items():
+        _check_texts_left(gold, proposal.plan)
         parts = [one for own in found.values() for one in own]
         # An output that says nothing fits any mode.
         silent = [output for output in outputs_among(parts) if not output.profile.labels]
         speaking = [one.annotator(gold.language) for one in parts if one not in silent]
         outlines.append(Outline(str(gold), gold.profile, gold.language, speaking))
     return main_mode(outlines, proposal.plan, online)
+
+
+def _check_texts_left(gold: Corpus, plan: ComparisonPlan) -> None:
+    saved = [one for one in plan.entrants if one.shaped_by]
+    used = frozenset(trace for one in saved for trace in one.shaped_by)
+    if used and all(is_traced(one, used) for one in gold.streamed().documents):
+        raise UserError(
+            f"No text of “{gold}” is left to compare on, because all were used to tune "
+            f"{' or '.join(one.name for one in saved)}, or come from the same articles. Choose "
+            "“Tuned now” instead of the saved settings, or another gold standard."
+        )
 
 
 def costs(proposal: Proposal) -> list[tuple[Endpoint, Cost]]:

@@ -31,7 +31,7 @@ def analyse(
 ) -> Step:
     """`crossed` are the entrants that were tuned in folds."""
     names, counts = list(tallies), np.array(list(tallies.values()))
-    inflation = fold_inflation([name in crossed for name in names])
+    inflation = fold_inflation(changed_by_folds([name in crossed for name in names], counts))
     if step == "disambiguation":
         spotted, linked = counts[..., 0], counts[..., 1]
         scores = {"accuracy": linked / np.where(spotted, spotted, np.nan)}
@@ -50,6 +50,12 @@ def analyse(
             for key, pair in shares.items()
         },
     )
+
+
+def changed_by_folds(crossed: Sequence[bool], scores: Floats | Counts) -> list[bool]:
+    """An entrant that scores on every text like one with fixed settings is tested like it."""
+    fixed = [row for row, folded in zip(scores, crossed, strict=True) if not folded]
+    return [not any(np.array_equal(row, other) for other in fixed) for row in scores]
 
 
 def fold_inflation(crossed: Sequence[bool]) -> Floats:

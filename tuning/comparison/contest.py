@@ -160,7 +160,7 @@ class Contest:
             name, annotator = entrant.name, self._annotator(entrant)
             answers = spooled(self._answers[name][place] for place in places)
             kept[name] = spooled(annotator.keep(*answer) for answer in answers)
-            namings.add((one.labels for one in documents), kept[name])
+            namings.add((one.labels for one in documents), kept[name], name)
             for step, mode in step_modes(self.matching.mode, gold.profile, annotator).items():
                 if self.linking or step == main:
                     modes[step], matching = mode, replace(self.matching, mode=mode)

@@ -90,7 +90,7 @@ class Study:
         groups = group_ids([outline for one in done for outline in one.outlines])
         f1 = np.hstack([one.f1 for one in done])
         in_folds = any(one.crossed for one in done)
-        crossed = [in_folds and entry.kind == "tuned" for entry in entries]
+        crossed = analysis.changed_by_folds([in_folds and e.kind == "tuned" for e in entries], f1)
         inflation = analysis.fold_inflation(crossed)
         found = compare_means(f1, groups, inflation)
         overall = analysis.rank(names, found)

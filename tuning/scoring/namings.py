@@ -38,9 +38,10 @@ class Namings:
         self._given: set[str] = set()
         self._types = TypesSeen()
 
-    def add(self, labels: Iterable[Reply], answers: Iterable[Reply]) -> None:
+    def add(self, labels: Iterable[Reply], answers: Iterable[Reply], who: str = "") -> None:
+        """`who` names the annotator, where there are several."""
         for own, answer in zip(labels, answers, strict=True):
-            self._types.add([own], [answer])
+            self._types.add([own], [answer], who)
             if self._matching.mode in LINKING:
                 self._labelled.update(a.entity for a in own if a.entity)
                 self._given.update(a.entity for a in answer if a.entity)

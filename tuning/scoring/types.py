@@ -58,19 +58,24 @@ class TypesSeen:
 
     def __init__(self) -> None:
         self._labelled: Counter[str | None] = Counter()
-        self._given: Counter[str | None] = Counter()
+        self._given: dict[str, Counter[str | None]] = defaultdict(Counter)
 
-    def add(self, labels: Iterable[Reply], answers: Iterable[Reply]) -> None:
+    def add(self, labels: Iterable[Reply], answers: Iterable[Reply], who: str = "") -> None:
         self._labelled.update(label.type for one in labels for label in one)
-        self._given.update(annotation.type for one in answers for annotation in one)
+        self._given[who].update(annotation.type for one in answers for annotation in one)
 
     def notes(self, mode: Mode) -> list[str]:
-        labelled, given = usual_types(self._labelled), usual_types(self._given)
+        lacking = [who for who, own in self._given.items() if own and not usual_types(own)]
+        typed = (own for who, own in self._given.items() if who not in lacking)
+        labelled, given = usual_types(self._labelled), usual_types(sum(typed, Counter()))
         if mode == "typed" or not (labelled or given):
             return []
         if not labelled or not given:
             side = "annotations have" if labelled else "gold standard has"
             return [f"Types were not compared, because the {side} none."]
+        if lacking:
+            names = " and ".join(lacking)
+            return [f"Types were not compared, because the annotations of {names} have none."]
         if not same_kind(labelled, given):
             return [
                 "Types were not compared, because the gold standard and the annotations have "

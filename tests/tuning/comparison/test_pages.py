@@ -183,12 +183,12 @@ def test_a_recommendation_is_scored_only_on_texts_that_did_not_shape_it(
     saved = Recommendation.objects.get(current=True)
     enter = [f"default:output:{output.pk}", f"saved:{saved.pk}"]
     start(as_owner, [larger], enter)
-    start(as_owner, [gold], enter)
+    on_its_own_texts = start(as_owner, [gold], enter)
     work()
-    on_its_own_texts, on_more = Comparison.objects.all()
+    on_more = Comparison.objects.get()
     assert on_more.findings.scored == 10
     assert "20 used to tune mine (saved for News)" in as_owner.get(on_more.get_absolute_url()).text
-    assert "No text of “News” is left" in on_its_own_texts.job.message
+    assert "No text of “News” is left" in on_its_own_texts.text
 
 
 def test_outputs_with_types_are_ranked_on_them_and_get_a_table_per_type(owner, as_owner, work):

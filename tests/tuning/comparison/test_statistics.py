@@ -211,3 +211,11 @@ def test_letter_groups_allow_for_folds():
         step = analysis.analyse("full", "span", tallies, np.arange(100), crossed)
         for ranking in (*step.macro.values(), *step.micro.values()):
             assert "".join(place.letters for place in ranking) == letters
+
+
+def test_an_entrant_whose_folds_changed_nothing_gets_the_letters_of_its_default():
+    matches = {"a": [624, 424] * 50, "a, tuned": [624, 424] * 50, "b": [495] * 100}
+    tallies = {name: np.array([[1000, n, 1000, 0] for n in own]) for name, own in matches.items()}
+    step = analysis.analyse("full", "span", tallies, np.arange(100), ["a, tuned"])
+    for ranking in (*step.macro.values(), *step.micro.values()):
+        assert [place.letters for place in ranking] == ["a", "a", "b"]

@@ -288,3 +288,14 @@ def test_texts_without_a_row_count_as_empty_answers_and_are_told_of():
     findings = compare(gold_with(reading, all=reading, rows=with_documents(reading, rows)))
     assert [place.value for place in findings.overall] == [1, 0.8]
     assert "rows: The output has no row for 2 of the 10 texts" in findings.golds[0].notes[0]
+
+
+def test_only_the_entrant_without_types_is_said_to_have_none():
+    def typed(kind):
+        documents = [Document(f"Ann {n}", (Label(0, 3, "Ann", type=kind),)) for n in range(8)]
+        return with_documents(made_up(1), documents)
+
+    findings = compare(gold_with(typed("PER"), a=typed("PER"), b=typed(None)))
+
+    note = "Types were not compared, because the annotations of b have none."
+    assert note in findings.golds[0].notes
