@@ -146,6 +146,7 @@ def test_with_a_goal_each_annotator_shows_both_its_precision_and_its_recall(
     work()
     table = as_owner.get(f"{run.get_absolute_url()}tables/annotators.csv").text
     _, best, other = csv.reader(table.splitlines())
-    assert best[3:5] == ["precision 1.000, recall 1.000", "Use the tuned settings"]
-    assert other[3].startswith("precision 1.000, recall 0.")
-    assert other[4] == "Does not reach your goal"
+    assert int(best[2]) == run.tunings.get(output=output).result.held_out_texts
+    assert best[4:6] == ["precision 1.000, recall 1.000", "Use the tuned settings"]
+    assert other[4].startswith("precision 1.000, recall 0.")
+    assert other[5] == "Does not reach your goal"
