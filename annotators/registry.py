@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 from annotators.core.annotator import Annotator
 from annotators.core.fitted import Fitted
 from annotators.core.pinned import ModelName
+from annotators.services.chat import kind as chat
 
 if TYPE_CHECKING:
     from annotators.local.pretrained.annotator import Pretrained
@@ -19,12 +20,12 @@ BUILT_IN = {
     "yake": ("YAKE", "local.yake:Yake"),
     "learner": ("Learner", "local.learning_annotator:LearningAnnotator"),
 }
+CHAT = chat.NAME
 # What an annotator that learns becomes, which a saved file can hold.
 FITTED = {
     "learner": "local.learned_annotator:LearnedAnnotator",
-    "chat": "services.chat.language_model:LanguageModel",
+    CHAT: "services.chat.language_model:LanguageModel",
 }
-CHAT = "chat"
 # The kinds of pretrained model. An annotator of one is named KIND:MODEL.
 PRETRAINED = {
     "hf": "local.pretrained.token_classifier:TokenClassifier",

@@ -1,4 +1,9 @@
-"""Numbers in sentences."""
+"""Numbers and capitals in sentences."""
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves "micro F1" its other capital."""
+    return text[:1].upper() + text[1:]
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -84,4 +84,4 @@ def _free_names(kind: str, model: Pinned) -> Iterator[tuple[str, str]]:
     for number in count(1):
         numbered = name if number == 1 else f"{name}-{number}"
         if numbered not in registry.ADAPTERS and not Endpoint.objects.filter(name=numbered):
-            yield numbered, model.short_name[-90:] + f" ({number})" * (number > 1)
+            yield numbered, model.short_name[-90:] + (f" ({number})" if number > 1 else "")

@@ -22,7 +22,6 @@ from annotators.core.annotation import (
 from annotators.core.annotator import Annotator
 from annotators.core.directory import Online, offline
 from annotators.core.errors import UserError
-from annotators.core.faults import Fault
 from annotators.core.fitted import Fitted
 from annotators.core.parameters import Parameter, Settings, steps, threshold, top_n
 from annotators.knowledge.entities import (
@@ -139,12 +138,6 @@ class LearnedAnnotator(Fitted):
     @property
     def namings(self) -> Mapping[str, int]:
         return self.conventions.namings if self.conventions.linking else {}
-
-    def annotate(self, text: str, request: Settings) -> Reply:
-        [answer] = self.answer([Call(request, text)])
-        if isinstance(answer, Rejection):
-            raise Fault("refused", answer.reason)
-        return answer
 
     def answer(self, calls: Sequence[Call]) -> list[Answer]:
         began, texts = monotonic(), [call.text for call in calls]

@@ -27,8 +27,8 @@ MODELS_KEPT_LOADED = 3
 class Pretrained(Annotator, Generic[Loaded, Pass]):
     """A kind writes `load`, `forward` and `reply`, and imports its library only within them.
 
-    Making one reads no file and loads nothing, so the web process can do that. Raise `version`
-    when its replies change.
+    The constructor reads no file and loads nothing, so the web process can call it.
+    Raise `version` when its replies change.
     """
 
     scheme = None
@@ -82,7 +82,7 @@ class Pretrained(Annotator, Generic[Loaded, Pass]):
 
     @classmethod
     def labels_in(cls, source: str, folder: Path) -> Sequence[str]:
-        """For `model.labels`. It may refuse the model, whose weights may not be there yet."""
+        """The model's labels. Raises if the model is unsuitable. The weights may be absent."""
         return ()
 
     @classmethod
@@ -96,6 +96,7 @@ class Pretrained(Annotator, Generic[Loaded, Pass]):
             return ()
         listed = [str(one).lower() for one in (said if isinstance(said, list) else [said])]
         codes = [one.partition("-")[0] for one in listed]
+        # A short list with an entry such as "multilingual" means any language.
         return codes if all(len(code) == 2 for code in codes) or len(codes) > 9 else ()
 
     @classmethod
@@ -142,7 +143,7 @@ class Pretrained(Annotator, Generic[Loaded, Pass]):
         return answers
 
     def _checked_folder(self) -> Path:
-        """Nothing is ever downloaded from here. Work pauses until an admin has mended the cause."""
+        """Never downloads. If files are missing or changed, work pauses until an admin acts."""
         self.check_installed()
         model = self.model
         command = f"pta endpoint {shlex.quote(self.name)}"

@@ -10,8 +10,9 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from annotators.core.errors import UserError
-from annotators.local.pretrained.network import Floats, Network
+from annotators.local.pretrained.network import Network
 from annotators.local.pretrained.pooling import POOLS, Layer, recipe_in
+from annotators.local.pretrained.spans import Floats
 
 PHRASES_REMEMBERED = 30_000
 

@@ -15,22 +15,27 @@ TORCH = "2.13.0"
 
 
 def install_command() -> str:
-    """For this installation, from any folder."""
+    """The command that adds the extra to this installation. It works from any folder."""
     if Path(sys.prefix).resolve() == (ROOT / ".venv").resolve():
         return shlex.join([str(ROOT / "run"), "add-models"])
-    return shlex.join([sys.executable, "-m", "pta_site", "add-models"])
+    return python_command("pta_site", "add-models")
+
+
+def python_command(module: str, *arguments: str) -> str:
+    """A command for an admin to type, which runs a module with this installation's Python."""
+    return shlex.join([sys.executable, "-m", module, *arguments])
 
 
 def install() -> None:
     if sys.platform == "linux" and not _has_torch():
         _pip("--no-deps", "--extra-index-url", CPU_BUILDS, f"torch=={TORCH}+cpu")
-    # By their own names: PTA is not on PyPI, where "pta[models]" could be somebody else's.
+    # Each library is named, since "pta[models]" on PyPI could be somebody else's package.
     listed = (line.partition(";") for line in metadata.requires("pta") or [])
     _pip(*(needed for needed, _, marker in listed if "models" in marker))
 
 
 def _has_torch() -> bool:
-    """A build that the user chose herself stays."""
+    """Any build of the right version counts, so that the user's own is not replaced."""
     series = TORCH.rpartition(".")[0]
     return any(one.version.startswith(f"{series}.") for one in metadata.distributions(name="torch"))
 

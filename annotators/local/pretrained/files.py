@@ -17,7 +17,7 @@ LFS_PLACEHOLDER = b"version https://git-lfs"
 
 
 def names_in(folder: Path) -> list[str]:
-    """Down to the folders within it, so that naming a home folder by mistake costs little."""
+    """Looks only one level down, so that naming a home folder by mistake costs little."""
     paths = [*folder.glob("*"), *folder.glob("*/*")]
     return [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
 

@@ -1,7 +1,5 @@
 """gliner:MODEL, which finds whatever types it is asked for."""
 
-import shlex
-import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +13,7 @@ from annotators.core.pinned import Pinned
 from annotators.knowledge.type_keys import in_words
 from annotators.local.pretrained import files
 from annotators.local.pretrained.annotator import Pretrained
+from annotators.local.pretrained.extra import python_command
 
 if TYPE_CHECKING:
     from annotators.local.pretrained.gliner_spans import SpanFinder
@@ -52,7 +51,7 @@ class Gliner(Pretrained["SpanFinder", "SpanFinder"]):
 
     @classmethod
     def install_command(cls) -> str:
-        own = shlex.join([sys.executable, "-m", "pip", "install", REQUIREMENT])
+        own = python_command("pip", "install", REQUIREMENT)
         return f"{super().install_command()} && {own}"
 
     @classmethod
@@ -80,6 +79,7 @@ class Gliner(Pretrained["SpanFinder", "SpanFinder"]):
         return SpanFinder(folder)
 
     def forward(self, loaded: "SpanFinder", texts: Sequence[str]) -> list["SpanFinder"]:
+        """The model cannot run until the types are known, so `reply` does the work."""
         return [loaded] * len(texts)
 
     def reply(self, text: str, passed: "SpanFinder", request: Settings) -> Reply:

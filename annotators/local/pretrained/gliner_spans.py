@@ -32,7 +32,7 @@ class SpanFinder:
         self._pieces = min(positions or LONGEST_WINDOW, self._tokenizer.model_max_length)
 
     def spans(self, text: str, labels: Sequence[str], lowest: float) -> list[Span]:
-        """Of spans that overlap the surest stays, so a threshold can be applied afterwards."""
+        """Where spans overlap, the best one is kept. So a threshold can be applied afterwards."""
         text, firsts = whole_characters(text), range(0, len(labels), TYPES_AT_ONCE)
         groups = (list(labels[first : first + TYPES_AT_ONCE]) for first in firsts)
         found = [span for group in groups for span in self._in_windows(text, group, lowest)]
@@ -57,7 +57,7 @@ class SpanFinder:
                     yield Span(start, one["end"] + shift, one["label"], score)
 
     def _window(self, words: list[str], labels: list[str]) -> int:
-        """So many words fit beside the labels everywhere in the text."""
+        """How many words always fit into the model together with the labels."""
         room = self._pieces - sum(self._lengths(labels)) - len(labels) - 5
         sums = [0, *accumulate(self._lengths(words))]
         window = min(MOST_WORDS, self._model.config.max_len, len(words))

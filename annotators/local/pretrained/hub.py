@@ -11,7 +11,7 @@ from typing import Any
 from annotators.core import disk
 from annotators.core.errors import DeadEnd, UserError
 
-# Hears the phase of the work, and the share of it that is done. It may raise to cancel.
+# Is given the phase of the work, and the share of it that is done. It may raise to cancel.
 Report = Callable[[str, float], None]
 REPORT_SECONDS = 0.5
 

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 import transformers
-from numpy.typing import NDArray
 
 from annotators.core.errors import DeadEnd, UserError
 from annotators.local.pretrained import files, int8
+from annotators.local.pretrained.spans import Floats
 from annotators.local.pretrained.windows import cuts, whole_characters
 
-Floats = NDArray[np.float32]
 # Longer windows cost more for each token, even where a model takes them.
 LONGEST_WINDOW = 512
 TOKENS_A_BATCH = 512
@@ -28,7 +27,7 @@ PROBE = (
 
 
 class Tokens(NamedTuple):
-    """Of a whole text, without the tokenizer's own marks."""
+    """A whole text's tokens, without special ones such as [CLS]."""
 
     spans: list[tuple[int, int]]
     # (tokens, outputs)
@@ -50,7 +49,7 @@ class Network:
         own = [place for place, sequence in enumerate(marked.sequence_ids) if sequence is not None]
         self._before, self._after = marked.ids[: own[0]], marked.ids[own[-1] + 1 :]
         positions = getattr(self._model.config, "max_position_embeddings", LONGEST_WINDOW)
-        # RoBERTa and its kin keep their first positions for padding.
+        # RoBERTa and similar models keep their first positions for padding.
         table = getattr(self._model.base_model, "embeddings", None)
         padding = getattr(getattr(table, "position_embeddings", None), "padding_idx", None)
         positions -= 0 if padding is None else padding + 1
@@ -105,7 +104,7 @@ class Network:
         return outputs
 
     def _turn_to_integers(self) -> bool:
-        """Leaves the model as it is unless it gives nearly the same outputs that way."""
+        """Switches to 8-bit integers if the outputs stay nearly the same. Says whether it did."""
         probe = [self.encode([PROBE])[0].ids[: self.window]]
         layers = {n: m for n, m in self._model.named_modules() if type(m) is torch.nn.Linear}
         usual = {}

@@ -1,4 +1,4 @@
-"""How a sentence-transformers model makes one vector of its tokens', as its files describe it."""
+"""Reads from a sentence-transformers model's files how it turns token vectors into one vector."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -8,7 +8,7 @@ import numpy as np
 
 from annotators.local.keywords import MOST_KEYWORDS, Word, word_runs
 from annotators.local.pretrained.embedder import Embedder
-from annotators.local.pretrained.network import Floats
+from annotators.local.pretrained.spans import Floats
 
 Span = tuple[int, int]
 

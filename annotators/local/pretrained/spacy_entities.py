@@ -19,7 +19,7 @@ OTHERS = (
     *("sentencizer", "senter", "span_finder", "span_ruler", "spancat", "spancat_singlelabel"),
     *("tagger", "textcat", "textcat_multilabel", "tok2vec", "trainable_lemmatizer"),
 )
-# In tokens. The longer a text, the less a few readings of it tell about one entity.
+# In tokens. Scores come from a beam of `READINGS` analyses, which is too few for a longer text.
 WINDOW = 128
 READINGS = 8
 # For an entity that none of the likeliest readings has. A threshold of 0 still keeps it.

@@ -1,19 +1,18 @@
 """spacy:PIPELINE, the named entities of a spaCy pipeline."""
 
-import shlex
-import sys
 from collections.abc import Collection, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from annotators.core.annotation import Annotation, Reply
+from annotators.core.annotation import Reply
 from annotators.core.errors import Paused, UserError
 from annotators.core.parameters import Settings
 from annotators.core.pinned import Pinned
 from annotators.local.pretrained import files
 from annotators.local.pretrained.annotator import Pretrained
-from annotators.local.pretrained.token_classifier import type_scores, type_threshold
+from annotators.local.pretrained.extra import python_command
+from annotators.local.pretrained.type_filters import type_threshold, typed_reply
 
 if TYPE_CHECKING:
     from annotators.local.pretrained.spacy_entities import Entities
@@ -35,18 +34,18 @@ class SpacyPipeline(Pretrained["Entities", list["Span"]]):
 
     @classmethod
     def install_command(cls) -> str:
-        return shlex.join([sys.executable, "-m", "pip", "install", "spacy>=3.8,<4"])
+        return python_command("pip", "install", "spacy>=3.8,<4")
 
     @classmethod
     def package_folder(cls, source: str) -> Path | None:
-        """The package's data. Importing the package would run its code."""
+        """Finds the package's data without importing the package, which would run its code."""
         if not source.isidentifier():
             return None
         package = find_spec(source)
         for place in (package and package.submodule_search_locations) or ():
             for config in Path(place).glob(f"{source}-*/config.cfg"):
                 return config.parent
-        command = shlex.join([sys.executable, "-m", "spacy", "download", source])
+        command = python_command("spacy", "download", source)
         raise Paused(
             f"The spaCy pipeline {source} is not installed. Ask an admin to run: {command}"
         )
@@ -81,7 +80,4 @@ class SpacyPipeline(Pretrained["Entities", list["Span"]]):
         return [list(loaded.spans(text)) for text in texts]
 
     def reply(self, text: str, passed: list["Span"], request: Settings) -> Reply:
-        return [
-            Annotation(start, end, text[start:end], scores=type_scores(kind, score), type=kind)
-            for start, end, kind, score in passed
-        ]
+        return typed_reply(text, passed)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from annotators.core.annotation import SCORE, Annotation, Reply
+from annotators.core.annotation import Reply
 from annotators.core.errors import DeadEnd, UserError
-from annotators.core.parameters import Parameter, Rule, Settings, steps
+from annotators.core.parameters import Parameter, Settings
 from annotators.core.pinned import Pinned
 from annotators.local.pretrained import files
 from annotators.local.pretrained.annotator import Pretrained
 from annotators.local.pretrained.tags import tag_of
+from annotators.local.pretrained.type_filters import type_threshold, typed_reply
 
 if TYPE_CHECKING:
     from annotators.local.pretrained.network import Network
@@ -37,9 +38,7 @@ WORDS = Parameter(
     "punctuation",
     names=("at a space or punctuation", "only at a space"),
 )
-# Models are very sure of most spans. No score exceeds 1, which drops a type.
-THRESHOLDS = (0.0, *steps(0.3, 0.9, 0.05), 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999, 1.0)
-# In tokens. Most of these models were trained on sentences, and do worse on the 512 that they take.
+# In tokens. Most of these models accept 512, but were trained on sentences and do better on fewer.
 WINDOW = 128
 
 
@@ -94,18 +93,4 @@ class TokenClassifier(Pretrained["Network", "Pieces"]):
         from annotators.local.pretrained.spans import spans_of
 
         found = spans_of(passed, self._tags, str(request["joining"]), str(request["word_ends"]))
-        return [
-            Annotation(start, end, text[start:end], scores=type_scores(kind, score), type=kind)
-            for start, end, kind, score in found
-        ]
-
-
-def type_threshold(kind: str) -> Parameter:
-    """A filter on the spans of one type, which have `type_scores`."""
-    rule = Rule(f"{SCORE}_{kind}", ">")
-    label = f"Score that a name of the type {kind} must exceed"
-    return Parameter(f"min_{kind}", label, THRESHOLDS, 0.0, rule)
-
-
-def type_scores(kind: str, score: float) -> dict[str, float]:
-    return {SCORE: score, f"{SCORE}_{kind}": score}
+        return typed_reply(text, found)

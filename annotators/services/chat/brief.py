@@ -44,11 +44,11 @@ class Brief(Struct, frozen=True):
     concepts: tuple[Concept, ...] = ()
     # How ids begin, where no vocabulary gives them names.
     id_prefix: str = ""
-    # The user's own. Each is an alternative to having none.
+    # The user's own instructions. A prompt has one of them, or none.
     instructions: tuple[str, ...] = ()
     # The fixed ones come first.
     examples: tuple[Example, ...] = ()
-    # By the `copy_digest` of each text that is in a group with an example.
+    # The group of each text that shares one with an example, by the text's `copy_digest`.
     groups: dict[str, int] = {}
     # The checksum of the gold standard.
     made_from: str = ""
@@ -84,7 +84,7 @@ class Brief(Struct, frozen=True):
     def _entities(self, names: Sequence[str]) -> str:
         if self.naming == "none":
             return ""
-        unknown = ' Give "" where there is none.' * (self.finds == "spans")
+        unknown = ' Give "" where there is none.' if self.finds == "spans" else ""
         if self.naming == "wikipedia":
             wikipedia = f"{self.language}.wikipedia.org"
             return f'Each "entity" is the exact title of its article on {wikipedia}.{unknown}'

@@ -67,5 +67,5 @@ def _terms(text: str) -> list[str]:
 
 
 def _letters(text: str) -> str:
-    """What a copy with other case, spacing or punctuation has too."""
+    """Equal for copies that differ only in case, spacing or punctuation."""
     return "".join(filter(str.isalnum, normalize("NFKC", text).casefold()))

@@ -7,13 +7,12 @@ from typing import Self
 
 from msgspec import DecodeError, Struct, json, structs
 
-from annotators.core.annotation import SCORE, Annotation, Answer, Call, Receipted, Rejection, Reply
+from annotators.core.annotation import SCORE, Annotation, Answer, Call, Receipted
 from annotators.core.annotator import Annotator, Spent, Task
 from annotators.core.directory import Online, offline
 from annotators.core.errors import UserError
-from annotators.core.faults import Fault
 from annotators.core.fitted import Fitted
-from annotators.core.parameters import Parameter, Rule, Settings, top_n
+from annotators.core.parameters import Parameter, Rule, top_n
 from annotators.knowledge.entities import NIL, entity_key, is_identifier, title_key
 from annotators.services.chat.brief import Brief, Example
 from annotators.services.chat.examples import Examples
@@ -67,12 +66,6 @@ class LanguageModel(Fitted):
 
     def cannot_take(self, text: str) -> str | None:
         return self.endpoint.cannot_take(text)
-
-    def annotate(self, text: str, request: Settings) -> Reply:
-        [answer] = self.answer([Call(request, text)])
-        if isinstance(answer, Rejection):
-            raise Fault("refused", answer.reason)
-        return answer
 
     def answer(self, calls: Sequence[Call]) -> list[Answer]:
         answers = self.endpoint.answer([self.prompted(call) for call in calls])
@@ -139,7 +132,7 @@ class LanguageModel(Fitted):
 
 
 def tuned_parameters(annotator: Annotator) -> tuple[Parameter, ...]:
-    """About those that a run will search, for estimates of its calls."""
+    """Roughly the parameters that a run will search, for estimating its calls."""
     if not needs_brief(annotator):
         return annotator.parameters
     brief = Brief("spans", examples=(Example("", "", 0),) * max(COUNTS))

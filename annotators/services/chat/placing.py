@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-# The scores of what the model gave, and of what only follows from that.
+# The score of a mention that the model listed, and of its other occurrences in the text.
 SURE, UNSURE = 1.0, 0.5
 # A letter or digit of a script that has spaces between its words.
 _LETTER = "[^\\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]"

@@ -11,7 +11,7 @@ LIST = "annotations"
 
 class Prompt(Struct, frozen=True):
     instruction: str
-    # Of each annotation. The first says what is found.
+    # The fields of each annotation. The first is its mention, keyword or entity.
     fields: tuple[Field, ...]
     types: tuple[str, ...] = ()
     # Texts with their answers.

@@ -76,11 +76,14 @@ def _the_list(answer: str) -> list[Any]:
 
 
 def _alone(answer: str) -> list[Any]:
-    value = _decoder.decode(answer)
-    found = value.get(LIST) if isinstance(value, dict) else value
-    if not isinstance(found, list):
+    if (found := _list_of(_decoder.decode(answer))) is None:
         raise ValueError
     return found
+
+
+def _list_of(value: Any) -> list[Any] | None:
+    found = value.get(LIST) if isinstance(value, dict) else value
+    return found if isinstance(found, list) else None
 
 
 def _lists_in(answer: str) -> Iterator[list[Any]]:
@@ -93,7 +96,7 @@ def _lists_in(answer: str) -> Iterator[list[Any]]:
         except (ValueError, RecursionError):
             at = start.start() + 1
             continue
-        if isinstance(found := value.get(LIST) if isinstance(value, dict) else value, list):
+        if (found := _list_of(value)) is not None:
             yield found
 
 
