@@ -3,8 +3,9 @@
 import click
 
 from pta_site.cli.terminal import print_table
+from tuning.reports.charts.prices import price_chart
 from tuning.reports.learning import more_labels, source_tables
-from tuning.reports.prices import price_chart, price_sentences
+from tuning.reports.prices import price_sentences
 from tuning.search.learned import Learning
 from tuning.search.result import Result
 

@@ -22,8 +22,8 @@ from tuning.models.review import SideText
 from tuning.queueing.claim import Claim
 from tuning.scoring.modes import LINKING
 from tuning.scoring.namings import with_resolved_labels
+from tuning.search.briefing import briefed
 from tuning.search.problem import TuningProblem
-from tuning.search.prompting import briefed
 from tuning.workflows.annotate import annotate
 from tuning.workflows.suggesting import from_vocabulary
 

@@ -20,7 +20,7 @@ _OTHER_LETTERS = [
 ]
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
-    # In braces, these are no argument of the line break before them.
+    # Without braces, the line break before one of these would take it as its argument.
     | {character: f"{{{character}}}" for character in "[]*"}
     | {
         "\\": r"\textbackslash{}",

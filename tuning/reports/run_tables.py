@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from annotators.core.english import capitalised
 from annotators.core.parameters import Parameter, Settings, Value, defaults, typed
 from tuning.reports import wording
 from tuning.reports.charts.tuning import COLOURS
@@ -23,7 +24,7 @@ def scores_table(result: Result) -> Table:
     meaning = "Precision and recall in one score, from 0 (worst) to 1 (best)"
     if gain.measure == "fitness":
         meaning = "A score from −1 to 1 that rewards annotations that are not known mistakes"
-    scores = [(_capital(gain.measure), meaning, [gain.default, gain.recommended])]
+    scores = [(capitalised(gain.measure), meaning, [gain.default, gain.recommended])]
     if result.target:
         scores = []
     if gain.measure != "fitness":
@@ -91,7 +92,7 @@ def standings_table(result: Result) -> Table:
     for measure in sorted(wording.SUMMARY, key=lambda measure: measure != "overall"):
         one = result.summary[measure]
         best, close, worst = (
-            ", ".join(map(_capital, names)) or "–" for names in (one.best, one.close, one.worst)
+            ", ".join(map(capitalised, names)) or "–" for names in (one.best, one.close, one.worst)
         )
         rows.append([Shown(wording.SUMMARY[measure]), Shown(best), Shown(close), Shown(worst)])
     header = ["Measure", "Best (+)", "May be as good", "Worst (−)"]
@@ -110,7 +111,7 @@ def measures_table(result: Result, beta: float) -> Table:
         for row in wording.measure_rows(outcomes, beta)
     ]
     header = [Shown("Setting or measure")]
-    header += [Shown(_capital(name), colour=COLOURS[name]) for name in outcomes]
+    header += [Shown(capitalised(name), colour=COLOURS[name]) for name in outcomes]
     return Table("measures", "Settings and scores of each variant", "", header, rows)
 
 
@@ -119,7 +120,3 @@ def _setting(value: Value, text: str) -> Shown:
     if isinstance(value, bool | str) or text != typed(value):
         return Shown(text)
     return Shown(text, value)
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -18,7 +18,7 @@ class Shown(NamedTuple):
     number: float | None = None
     letters: str = ""
     interval: str = ""
-    # Only pages show the rest. `tone` is a class of the stylesheet, and `colour` that in charts.
+    # Only pages show the rest. `tone` is a class of the stylesheet, and `colour` is as in charts.
     hint: str = ""
     tone: str = ""
     colour: str = ""
@@ -37,7 +37,7 @@ Cell = Plain | Place | Shown
 
 @dataclass(frozen=True)
 class Table:
-    # Names it in addresses.
+    # Its name in the addresses of its downloads.
     key: str
     title: str
     hint: str

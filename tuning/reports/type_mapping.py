@@ -14,13 +14,13 @@ IN_COMPARISON = (
 
 def table(choices: TypeChoices, repeated: bool) -> Table:
     hint = (
-        (
-            "PTA matched them on the tuning texts. All scores here use this mapping, including "
-            "those of the default settings."
-        )
-        + " Each repeat of the search learned its own mapping, which may differ from this one."
-        * repeated
+        "PTA matched them on the tuning texts. All scores here use this mapping, including those "
+        "of the default settings."
     )
+    if repeated:
+        hint += (
+            " Each repeat of the search learned its own mapping, which may differ from this one."
+        )
     return Table("mapping", "The annotator's types, and yours", hint, HEADER, rows(choices), "")
 
 

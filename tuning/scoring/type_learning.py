@@ -18,7 +18,7 @@ from tuning.scoring.keys import Key, Keys
 from tuning.scoring.modes import Matching
 from tuning.scoring.terms import turned
 
-# Where no texts are set aside for tuning, each of so many parts learns from the others.
+# Without tuning texts, the texts are split into parts. Each part's mapping comes from the others.
 PARTS = 5
 MOST_TEXTS_FOR_PARTS = 2_000
 LEARNED_IN_PARTS = (
@@ -33,9 +33,9 @@ class TypeChoice(Struct, frozen=True):
 
     # None leaves its annotations out.
     to: str | None
-    # The user or her saved settings say so, the labels have this name, or the texts showed it.
+    # What decided: the user, saved settings, a label type with this name, the texts, or nothing.
     by: Literal["user", "saved", "name", "texts", "unseen"]
-    # By texts: the labels' type that its annotations met most, and so many of them that did.
+    # If the texts decided: the label type that its annotations matched most often, and how often.
     nearest: str | None = None
     matched: int = 0
     annotations: int = 0
@@ -54,8 +54,8 @@ def mapping_of(choices: TypeChoices) -> TypeMapping:
     return {name: choice.to for name, choice in choices.items()}
 
 
-def type_names(documents: Iterable[Document]) -> list[str]:
-    """Those of the correct labels, the commonest first."""
+def label_types(documents: Iterable[Document]) -> list[str]:
+    """The types of the correct labels, the commonest first."""
     types = Counter(a.type for one in documents for a in one.labels if a.type and not a.incorrect)
     return [name for name, _ in types.most_common()]
 
@@ -106,7 +106,7 @@ class TypeLearner:
     def retype_in_parts(
         self, documents: Sequence[Document], replies: Sequence[Reply]
     ) -> tuple[Sequence[Reply], TypeChoices]:
-        """Where no texts are for tuning. No text, nor its article, has a say in its own mapping.
+        """For use without tuning texts. Each text's mapping is learned from other articles.
 
         Returns the replies with their new types, and the choices that all texts together give.
         """

@@ -18,7 +18,7 @@ from tuning.gold.document import Document, Label
 from tuning.scoring.modes import LINKING, Matching
 from tuning.scoring.namings import with_resolved_labels
 from tuning.search.problem import TuningProblem
-from tuning.search.split import Split
+from tuning.search.split import Split, split_texts
 
 MOST_EXAMPLES = 2_000
 # In characters. Of a longer text, only the start is shown.
@@ -30,6 +30,24 @@ def outlined(annotator: Annotator, gold: Dataset, matching: Matching) -> Annotat
     if not needs_brief(annotator):
         return annotator
     return LanguageModel(annotator, _outline(gold, matching))
+
+
+def briefed(
+    annotator: Annotator, problem: TuningProblem, gold: Dataset, seed: int | None
+) -> Annotator:
+    """A language model for use without tuning, and so without examples. Others stay as they are.
+
+    `seed` is that of the run whose held-out texts have no say, or None if nothing is tested.
+    """
+    if not needs_brief(annotator):
+        return annotator
+    if seed is None:
+        places = np.arange(len(problem.documents))
+        split = Split(places, places, np.full(len(places), -1), 0, False)
+    else:
+        split = with_example_texts(split_texts(problem.documents, problem.inherited, seed))
+    brief = brief_from(problem, gold, split, example_places(split, problem.documents))
+    return LanguageModel(annotator, replace(brief, examples=(), groups={}))
 
 
 def with_example_texts(split: Split) -> Split:

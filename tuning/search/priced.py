@@ -13,7 +13,7 @@ class PricedSettings(Struct, frozen=True):
     thousand_texts: Amount
     # Whether a paired test cannot tell it from the best.
     close: bool
-    # Of what the model gave: how much was placed, and how much fitted no word, type or concept.
+    # How many of the model's annotations were kept, and how many fitted no word, type or concept.
     placed: int
     unplaced: int
 

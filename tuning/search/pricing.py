@@ -1,4 +1,4 @@
-"""Scores a language model's recommended settings beside cheaper and dearer ones."""
+"""Scores a language model's recommended settings beside cheaper and more expensive ones."""
 
 from collections.abc import Iterator, Sequence
 
@@ -25,7 +25,7 @@ THOUSAND = 1_000
 
 
 def prices(model: LanguageModel, tuner: Tuner, result: Result, calls: int) -> Prices:
-    """On as many of the held-out texts as these calls pay for."""
+    """Scores the settings on as many of the held-out texts as `calls` allows."""
     pool, space, beta = tuner.pool, tuner.pool.space, tuner.options.beta
     configs = _distinct(space, _relatives(space, result.recommended.parameters))[:MOST_SETTINGS]
     held_out, texts = {place for fold in result.folds for place in fold.texts}, []
@@ -70,14 +70,14 @@ def prices(model: LanguageModel, tuner: Tuner, result: Result, calls: int) -> Pr
 def _answers(
     model: LanguageModel, pool: Pool, config: Config, places: Sequence[int]
 ) -> dict[int, Answer]:
-    """They are stored by now. Unlike the pool's replies, they have their receipts."""
+    """Reads the stored answers again, since the pool's replies lack their token counts."""
     settings, documents = pool.space.settings(config), pool.problem.documents
     calls = [model.call(documents[place].text, settings) for place in places]
     return dict(zip(places, model.answer(calls), strict=True))
 
 
 def _relatives(space: Space, found: Settings) -> Iterator[Settings]:
-    """The most telling first: each model with these examples and with none, then the rest."""
+    """Settings to compare, the most useful first: each model with these examples and with none."""
     values = {one.name: one.values for one in space.parameters}
     counts = values.get("examples", (0,))
     yield found

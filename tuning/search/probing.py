@@ -18,19 +18,19 @@ PROBED = ("model", "instruction", "examples")
 FIRST_TEXTS, MOST_TEXTS = 4, 20
 # With fewer texts, no value is given up.
 ENOUGH_TEXTS = 3
-# A value is given up if it fails on this share of the texts more than another value does.
+# A value is given up if its share of failed texts exceeds another value's by this much.
 FAILING_SHARE = 0.2
 BUDGET_SHARE = 0.15
 CHARACTERS_A_TOKEN = 2.5
 
-# Each value of one parameter, with what became of each text.
+# For each value of one parameter, the outcome for each text.
 Outcomes = dict[Value, list[Receipt | Rejection]]
 
 
 class Probed(Struct, frozen=True):
     parameters: tuple[Parameter, ...]
     calls: int
-    # What a call at the dearest settings is expected to use, and what it has to reserve.
+    # What a call at the most expensive settings is expected to use, and what it has to reserve.
     each: Amount
     most: Amount
     notes: list[str]

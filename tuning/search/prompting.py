@@ -4,19 +4,17 @@ from itertools import islice
 from math import ceil
 from statistics import fmean
 
-import numpy as np
 from msgspec import Raw, Struct, json
 from msgspec.structs import replace
 
-from annotators.core.annotation import Rejection
 from annotators.core.annotator import Annotator
 from annotators.core.english import counted
 from annotators.core.errors import DeadEnd
 from annotators.core.spending import Amount, Purse, current_purse
-from annotators.services.chat.kind import needs_brief
 from annotators.services.chat.language_model import LanguageModel
 from tuning.gold.dataset import Dataset
 from tuning.scoring.groups import traces
+from tuning.search import prompt_notes
 from tuning.search.briefing import MOST_EXAMPLES, brief_from, example_places, with_example_texts
 from tuning.search.budget import total_calls
 from tuning.search.checks import check_options
@@ -29,19 +27,19 @@ from tuning.search.probing import MOST_TEXTS, Probed, probe
 from tuning.search.problem import TuningProblem
 from tuning.search.result import Calls, Progress, Result
 from tuning.search.space import Space
-from tuning.search.split import Split, split_texts
+from tuning.search.split import split_texts
 from tuning.search.tune import OnStep, Tuner, with_types
 
 # Of the calls, this share is kept for comparing cheaper settings.
 PRICING_SHARE = 0.2
 # Of the cap, this share is planned with. The rest is for retries and for longer answers.
 PLANNED_SHARE = 0.9
-# A search needs at least so many calls.
+# A search needs at least this many calls.
 FEWEST_CALLS = 8
 
 
 class Plan(Struct, frozen=True):
-    """It is kept, so that a run goes on as it began when its cap or the prices change."""
+    """It is saved, so that a run keeps its plan when its cap or the prices change."""
 
     probed: Probed
     # For the search, the test and the pricing.
@@ -54,26 +52,8 @@ class Checkpoint(Struct):
     search: Raw = Raw(b"null")
 
 
-def briefed(
-    annotator: Annotator, problem: TuningProblem, gold: Dataset, seed: int | None
-) -> Annotator:
-    """A language model for use without tuning, and so without examples. Others stay as they are.
-
-    `seed` is that of the run whose held-out texts have no say, or None if nothing is tested.
-    """
-    if not needs_brief(annotator):
-        return annotator
-    if seed is None:
-        places = np.arange(len(problem.documents))
-        split = Split(places, places, np.full(len(places), -1), 0, False)
-    else:
-        split = with_example_texts(split_texts(problem.documents, problem.inherited, seed))
-    brief = brief_from(problem, gold, split, example_places(split, problem.documents))
-    return LanguageModel(annotator, replace(brief, examples=(), groups={}))
-
-
 class Prompting:
-    """Making one costs no call. Then come `test` and, if wanted, `conclude`."""
+    """The constructor makes no call. Use `test` for a score, or `conclude` for an annotator too."""
 
     def __init__(
         self,
@@ -113,7 +93,13 @@ class Prompting:
             result,
             calls=Calls(result.calls.search + plan.probed.calls, result.calls.held_out),
             shaped_by=sorted(shown.union(result.shaped_by)),
-            notes=[*self._notes(plan), *result.notes, *self._failures(result)],
+            notes=[
+                *plan.probed.notes,
+                *([prompt_notes.capped(plan.calls + plan.probed.calls)] if plan.capped else []),
+                *prompt_notes.on_examples(self.tested.brief, problem, self._gold, self._split),
+                *result.notes,
+                *prompt_notes.on_failures(self.tested, tuner.pool, result.recommended.parameters),
+            ],
         )
 
     def conclude(self) -> tuple[Result, Annotator]:
@@ -172,43 +158,3 @@ class Prompting:
         assert self._saved
         self._saved.search = Raw(checkpoint)
         self._on_step(json.encode(self._saved), progress)
-
-    def _failures(self, result: Result) -> list[str]:
-        """The score leaves out the texts that the recommended settings fail on, so say how many."""
-        pool, model, settings = self._tuner.pool, self.tested, result.recommended.parameters
-        sent = dict(pool.ledger().sent).get(pool.space.config(settings).request, [])
-        texts = {place: self._problem.documents[place].text for place in sent}
-        texts = {place: text for place, text in texts.items() if not model.cannot_take(text)}
-        # These answers are stored, so they cost nothing.
-        calls = [model.call(texts[place], settings) for place in texts if place in pool.refused]
-        if not (failed := sum(isinstance(one, Rejection) for one in model.answer(calls))):
-            return []
-        return [
-            f"The recommended settings gave no usable answer for {failed:,} of the "
-            f"{counted(len(texts), 'text')} that they were tried on. The score is only for the "
-            "others, and new texts are likely to fail as often."
-        ]
-
-    def _notes(self, plan: Plan) -> list[str]:
-        notes, brief = list(plan.probed.notes), self.tested.brief
-        if plan.capped:
-            notes.append(
-                f"To stay within its cap, the run planned {plan.calls + plan.probed.calls:,} "
-                "calls. With a higher cap it may find better settings."
-            )
-        if self._split.crossed:
-            notes.append(
-                f"{counted(len(self._places), 'text was', 'texts were')} set aside as examples."
-            )
-        lacking = self._gold.profile.types.keys() - {*brief.types}
-        if lacking and self._problem.matching.mode == "typed":
-            notes.append(
-                f"No example text has the type {' or '.join(sorted(lacking))}, so the tested "
-                "prompts did not ask for it. The saved annotator does."
-            )
-        if brief.naming == "ids":
-            notes.append(
-                "The model had to know each entity's id. Attach a vocabulary to the gold standard, "
-                "and it can answer with names."
-            )
-        return notes

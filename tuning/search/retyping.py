@@ -6,7 +6,7 @@ from math import inf
 from annotators.core.annotation import Reply
 from annotators.knowledge.type_mapping import TypeMapping
 from tuning.gold.document import Document
-from tuning.scoring.type_learning import TypeChoices, TypeLearner, mapping_of, type_names
+from tuning.scoring.type_learning import TypeChoices, TypeLearner, label_types, mapping_of
 from tuning.search.goal import MACRO, target_of
 from tuning.search.options import Options
 from tuning.search.pool import Pair, Pool
@@ -15,7 +15,7 @@ from tuning.search.search import Scope
 
 MOST_TEXTS = 500
 MOST_TEXTS_FOR_SOURCES = 2_000
-# At most this share of a search's calls. It uses the same replies again for nothing.
+# The mapping takes at most this share of a search's calls. The search can reuse their replies.
 SHARE = 1 / 3
 
 
@@ -34,7 +34,7 @@ def source_types(
     """For each of the learner's sources, from the texts that it is about to learn from."""
     if problem.matching.mode != "typed" or not replies:
         return {}
-    labelled = type_names(documents[place] for place in places)
+    labelled = label_types(documents[place] for place in places)
     texts = {place: documents[place] for place in places[:MOST_TEXTS_FOR_SOURCES]}
     mappings = {}
     for name, source in problem.annotator.sources.items():
@@ -59,7 +59,7 @@ class Retyping:
         self._pool, problem = pool, pool.problem
         annotator, target = problem.annotator, target_of(options.goal or MACRO)
         beta = inf if target and target.measure == "recall" else options.beta
-        labelled = type_names(problem.documents[place] for place in tuning)
+        labelled = label_types(problem.documents[place] for place in tuning)
         self._learner = TypeLearner(
             labelled, problem.matching, annotator.parameters, corrections, beta
         )

@@ -21,7 +21,8 @@ from tuning.views.navigation import UserRequest
 def _kinds() -> list[tuple[str, str]]:
     kinds = map(registry.pretrained, registry.PRETRAINED)
     return [
-        (one.kind, one.purpose + f", such as {one.example}" * bool(one.example)) for one in kinds
+        (one.kind, f"{one.purpose}, such as {one.example}" if one.example else one.purpose)
+        for one in kinds
     ]
 
 

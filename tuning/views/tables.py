@@ -1,4 +1,4 @@
-"""A table of a page, as a file."""
+"""Downloads a page's table as a CSV or LaTeX file."""
 
 from collections.abc import Iterable
 from dataclasses import replace

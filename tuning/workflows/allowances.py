@@ -17,7 +17,7 @@ from tuning.search.space import Space
 def for_tuning(
     options: Options, annotator: Annotator, texts: int, screened: Screened | None, combined: bool
 ) -> Options:
-    """With what the first round and, if it is `combined`, the learner leave of the budget."""
+    """Lowers the budget by the first round's calls and, if it is `combined`, the learner's."""
     if _cannot_exceed(options, annotator, texts):
         return options
     taken = screened.texts if screened else 0

@@ -16,11 +16,11 @@ from annotators.services.chat.kind import needs_brief
 from tuning.gold.dataset import Dataset
 from tuning.scoring.modes import Matching
 from tuning.search.answers import held_out_answers
-from tuning.search.briefing import outlined
+from tuning.search.briefing import briefed, outlined
 from tuning.search.learning import Teaching
 from tuning.search.options import Options
 from tuning.search.problem import Saved, TuningProblem
-from tuning.search.prompting import Prompting, briefed
+from tuning.search.prompting import Prompting
 from tuning.search.result import Result
 from tuning.search.screened import Screened
 from tuning.search.tune import OnStep, search_and_test
@@ -93,11 +93,14 @@ def tune(
     )
     resolve = gold.resolving(resolver(gold.profile, naming, matching, online))
     inherited = frozenset(inherited) | annotator.learned_from
-    problem = TuningProblem(gold.documents, annotator, matching, resolve, inherited, current)
-    maps_types = matching.mode == "typed" and not annotator.learns
-    problem = replace(
-        problem,
-        maps_types=maps_types,
+    problem = TuningProblem(
+        gold.documents,
+        annotator,
+        matching,
+        resolve,
+        inherited,
+        current,
+        maps_types=matching.mode == "typed" and not annotator.learns,
         type_corrections=type_corrections or {},
         source_corrections=source_corrections,
     )

@@ -1,5 +1,6 @@
 """The chart of an annotator that learns."""
 
+from annotators.core.english import capitalised
 from tuning.reports import learning as words
 from tuning.reports.charts.chart import PALETTE, Chart
 from tuning.search.learned import Learning
@@ -16,10 +17,10 @@ def learning_curve(learning: Learning) -> Chart:
         "line": {"color": PALETTE[0], "width": 2},
     }
     return Chart(
-        title=f"{measure[0].upper()}{measure[1:]} against the number of labelled texts",
+        title=f"{capitalised(measure)} against the number of labelled texts",
         hint="Each point is scored on the same test texts.",
         x_title="Labelled texts that it learned from",
-        y_title=f"{measure[0].upper()}{measure[1:]} on the test texts",
+        y_title=f"{capitalised(measure)} on the test texts",
         traces=[trace],
         header=["Texts", "F1", "Micro F1"],
         rows=[(point.texts, point.f1, point.micro_f1) for point in learning.curve],

@@ -9,9 +9,10 @@ from tuning.models.run import Tuning
 from tuning.reports import answer, learning, run_tables, type_mapping, wording
 from tuning.reports.charts.chart import Chart
 from tuning.reports.charts.learning import learning_curve
+from tuning.reports.charts.prices import price_chart
 from tuning.reports.charts.trade_off import trade_off_chart
 from tuning.reports.charts.tuning import COLOURS, calls_chart, generation_charts, sorted_curves
-from tuning.reports.prices import price_chart, price_sentences
+from tuning.reports.prices import price_sentences
 from tuning.reports.table import Table
 from tuning.search.budget import estimate_calls
 from tuning.search.options import VARIANTS
@@ -68,7 +69,7 @@ class Finished:
         current: list[Recommendation],
         downloads: str,
     ) -> None:
-        """`current` are the domain's recommendations today, and `downloads` its tables' address."""
+        """`current` are the domain's current recommendations. `downloads` is its tables' URL."""
         self._current, self.downloads = current, downloads
         self.tuning, self.result, self.number = tuning, result, number
         self.outcomes = run_tables.outcomes_of(result)
