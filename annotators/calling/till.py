@@ -1,4 +1,4 @@
-"""Pays for calls to a language model: the worst case before each, and the change afterwards."""
+"""Reserves the highest possible cost before each call to a language model, and refunds the rest."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -42,9 +42,9 @@ class _Slip:
 
 
 class Till:
-    """Threads ask, and the thread that has the database serves them.
+    """The sending threads queue their slips, and the thread that uses the database pays them.
 
-    A reservation counts as spent until its call is settled, so a kill loses no count.
+    A reservation counts as spent until its call is settled, in case the process is killed.
     """
 
     def __init__(
@@ -92,7 +92,7 @@ class Till:
             self._turnstile.attention.set()
 
     def serve(self) -> None:
-        """Raises Paused if a cap leaves too little, and no call under way will give change."""
+        """Raises Paused if a cap leaves too little, and no call under way can bring a refund."""
         self.settle()
         if self._turnstile.closed:
             self.turn_away()
@@ -123,7 +123,7 @@ class Till:
             self._service.usage.cost += slip.billed.cost
 
     def _reserve(self, slip: _Slip) -> Paused | None:
-        """Gives the slip its day, or says why not. Neither happens while change may come."""
+        """Sets the slip's day, or returns why it cannot. Does neither while a refund may come."""
         day = today()
         with transaction.atomic():
             if not (endpoint := self._lock()):
@@ -156,7 +156,7 @@ class Till:
         return f"{_BILL}{self._purse.name}:{slip.id.hex[:24]}"
 
     def _awaits_bills(self, **which: object) -> bool:
-        """Whether it has a call under way, or another caller has one of these."""
+        """Whether it has a call under way, or another caller has one that matches `which`."""
         bills = Reservation.objects.filter(key__startswith=_BILL, expires__gt=Now())
         return bool(self._open) or bills.filter(**which).exists()
 

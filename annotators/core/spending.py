@@ -33,7 +33,7 @@ class Amount(Struct, frozen=True):
 
 
 class Cap(Struct, frozen=True):
-    """Whichever of the two is reached first holds."""
+    """Work stops when either of the two limits is reached."""
 
     cost: float | None = None
     tokens: int | None = None
@@ -47,7 +47,7 @@ class Cap(Struct, frozen=True):
         return self.times(amount) >= 1
 
     def times(self, amount: Amount, besides: Amount | None = None) -> float:
-        """How often it pays for the amount."""
+        """How many times the amount fits under the cap, once `besides` is taken off."""
         other = besides or Amount()
         pairs = (self.cost, other.cost, amount.cost), (self.tokens, other.tokens, amount.tokens)
         return min(
@@ -87,7 +87,7 @@ class Purse:
     how_to_raise = "To go on, give a higher cap as max-cost or max-tokens."
 
     def __init__(self, cap: Cap = USUAL_CAP, tell: Callable[[str], None] | None = None) -> None:
-        """`tell` hears of the cap before anything is spent."""
+        """`tell` is given a sentence about the cap before anything is spent."""
         self._cap, self._spent, self._tell, self._lock = cap, Amount(), tell, Lock()
         self._name = uuid4().hex[:12]
 

@@ -16,8 +16,8 @@ from annotators.core.spending import USUAL_CAP, Cap
 from annotators.models import Endpoint
 from annotators.services.chat.language_model import tuned_parameters
 from tuning.actions.belonging import held_by, recorded_systems
+from tuning.actions.caps import new_cap
 from tuning.actions.costs import Cost, cost
-from tuning.actions.language_models import new_cap
 from tuning.actions.sources import Choice, endpoints_among, outputs_among
 from tuning.comparison.holding import Held, paired
 from tuning.comparison.plan import ComparisonPlan, Entrant

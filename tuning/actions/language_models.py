@@ -1,46 +1,18 @@
-"""Caps for work that asks language models, and the prompts that recommendations keep."""
+"""What recommendations keep of language models: their prompts, and their cheapest settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from django.contrib.auth.models import User
 from django.db import transaction
 from msgspec import msgpack
 
 from annotators.core.annotator import Annotator
 from annotators.core.errors import UserError
-from annotators.core.spending import Cap
-from annotators.models import Endpoint
 from annotators.services.chat.language_model import LanguageModel
-from annotators.services.chat.offer import offer_of
-from tuning.models.job import SpendingCap
 from tuning.models.learned import FittedModel
 from tuning.models.recommendation import Recommendation
 from tuning.models.run import Tuning
 from tuning.reports.prices import price_measure
 from tuning.search.result import Gain
-
-
-def language_models(among: Iterable[object]) -> list[Endpoint]:
-    return [one for one in among if isinstance(one, Endpoint) and one.is_language_model]
-
-
-def check_cap(cap: Cap, asked: Iterable[object]) -> None:
-    for endpoint in language_models(asked) if cap.tokens is None else ():
-        if unpriced := [m.name for m in offer_of(endpoint.recipe).models if m.prices is None]:
-            raise UserError(
-                f"PTA does not know the prices of {unpriced[0]}, so a cap in dollars alone "
-                "cannot be kept. Enter a cap in tokens too."
-            )
-
-
-def new_cap(owner: User, cap: Cap, asked: Iterable[object]) -> SpendingCap | None:
-    """None where no language model is asked. Call in the transaction that queues the jobs."""
-    if not (endpoints := language_models(asked)):
-        return None
-    check_cap(cap, endpoints)
-    return SpendingCap.objects.create(
-        owner=owner, most_cost=cap.cost, most_tokens=cap.tokens, parts=len(endpoints)
-    )
 
 
 def keep_briefs(tuning: Tuning, fitted: Annotator) -> None:
@@ -58,10 +30,8 @@ def with_cheapest_settings(entry: Recommendation) -> Recommendation:
     result = entry.tuning.result if entry.tuning else None
     if not result or not (prices := result.prices) or prices.cheapest is None:
         raise UserError("This recommendation's result names no cheaper settings.")
-    cheapest, fitted = (
-        prices.settings[prices.cheapest],
-        FittedModel.objects.get(recommendation=entry),
-    )
+    cheapest = prices.settings[prices.cheapest]
+    fitted = FittedModel.objects.get(recommendation=entry)
     made = Recommendation.objects.get(pk=entry.pk)
     made.pk, made.tuning, made.current, made.best = None, None, False, False
     # The test texts picked these settings, so they have no score, and rank below any that have.

@@ -13,7 +13,7 @@ from annotators.core.spending import USUAL_CAP, Cap
 from annotators.models import Endpoint
 from annotators.services.chat.language_model import tuned_parameters
 from tuning.actions import recommending
-from tuning.actions.language_models import new_cap
+from tuning.actions.caps import new_cap
 from tuning.actions.rehearsing import rehearse
 from tuning.actions.sources import (
     Choice,

@@ -16,9 +16,9 @@ PLAIN = ("", ".txt", ".text", ".md")
 # None of these is an archive of texts, though some are zip files.
 SUFFIXES = (*PLAIN[1:], ".pdf", ".docx", ".doc", ".odt", ".pptx", ".epub", ".pages")
 LARGEST_WORD_TEXT = 100 * limits.MB
-# What stands between words, by the name of its element in a Word file.
+# The elements of a Word file that separate words, and the character for each.
 _SPACING = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Tab stops, text that was moved away, and a second copy of a text box.
+# Elements to skip: tab stops, moved or deleted text, and the second copy of a text box.
 _UNSEEN = {"pPr", "moveFrom", "del", "Fallback"}
 
 

@@ -25,11 +25,11 @@ from tuning.gold.unpacking import collect
 FILES = Sheet(["file", "text"], 1)
 NUMBERED = Sheet(["id", "text"], 1)
 NO_TEXT = "There is no text here."
-# So many files are enough to recognise the format of a gold standard.
+# This many files are enough to recognise the format of a gold standard.
 _PROBED = 20
 _LABELLED_FORMATS = [f for f in FORMATS if not f.last_resort and f is not spreadsheet.FORMAT]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-# Gives a file's texts where it holds many, and adds to the notes.
+# Reads a file that contains many texts. It may append to the list of notes.
 _RowReader = Callable[[File, Choices, list[str]], list[Source]]
 
 
@@ -56,12 +56,12 @@ class Collection:
                 yield text if text.problem or text.text.strip() else replace(text, problem=NO_TEXT)
 
     def _columns(self) -> list[tuple[str, int]]:
-        """Those of all its files. The same name is the same column."""
+        """The columns of all its files. Columns with the same name are merged."""
         sheets = {id(source.sheet): source.sheet for source in self.sources}.values()
         return list(dict.fromkeys(key for sheet in sheets for key in self._keys(sheet)))
 
     def _keys(self, sheet: Sheet) -> list[tuple[str, int]]:
-        """Each column's name, and which of the columns with that name it is. The text's is 0."""
+        """Each column's name, and a number that tells equal names apart. The text column has 0."""
         first, seen, keys = self.sources[0].sheet, Counter[str](), []
         for at, name in enumerate(sheet.columns):
             seen[name] += at != sheet.text_column
@@ -117,7 +117,7 @@ def of_documents(found: Iterable[Document]) -> Collection:
 
 
 def _of_gold(reading: Reading) -> Collection:
-    """Of what was noted, only the files and sheets that were left out matter here."""
+    """Keeps only the reader's notes about files and sheets that were left out."""
     notes = [f"{one.place}: {one.message}" for one in reading.problems if "not read" in one.message]
     return Collection(of_documents(reading.documents).sources, notes)
 
@@ -173,7 +173,7 @@ def _reader_of_rows(file: File, alone: bool) -> _RowReader | None:
 def _one_of_several(
     file: File, reader: _RowReader, choices: Choices, notes: list[str], beside_documents: bool
 ) -> list[Source]:
-    """A fault in it is listed like a text that failed, and the other files are still read."""
+    """An unreadable file is listed like a text that failed, and the other files are still read."""
     try:
         found = reader(file, choices, notes)
     except UserError as error:

@@ -4,7 +4,7 @@ from typing import Any
 from django.template import Library
 
 from annotators.core.spending import USUAL_CAP
-from tuning.actions.language_models import language_models
+from tuning.actions.caps import language_models
 from tuning.models.job import Job
 from tuning.views.spending import CapForm
 

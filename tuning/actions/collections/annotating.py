@@ -12,9 +12,9 @@ from annotators.core.spending import USUAL_CAP, Cap
 from annotators.models import Endpoint, ReplySet, StoredReply
 from annotators.services.service import Service
 from tuning.actions import applying
+from tuning.actions.caps import new_cap
 from tuning.actions.collections.keeping import locked
 from tuning.actions.costs import Cost, cost
-from tuning.actions.language_models import new_cap
 from tuning.models.collection import Collection, CollectionText, Share
 from tuning.models.job import Job, SpendingCap
 from tuning.models.recommendation import Recommendation

@@ -47,7 +47,7 @@ def _page(number: str, batch: Batch) -> str:
 
 def read_copy(file: File, batch: Batch) -> Iterator[Entry]:
     """A file of labels, whose texts are in a file of snippets."""
-    # Her archives hold other data sets in the same layout.
+    # Hasibi's archives hold other data sets in the same layout.
     if not _is_named(file) and any(_is_named(f) and is_copy(f) for f in batch.files):
         batch.note(file.name, "It was left out, and wiki-annot30's own labels were used instead.")
         return

@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from annotators.core.english import counted
 from annotators.core.errors import UserError
 from tuning.actions import comparisons
-from tuning.actions.language_models import check_cap, language_models
+from tuning.actions.caps import check_cap, language_models
 from tuning.actions.sources import Choice, learns, whereabouts
 from tuning.comparison.plan import USUAL_TEXTS, ComparisonPlan, Entrant
 from tuning.models.corpus import Corpus

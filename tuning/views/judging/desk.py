@@ -11,9 +11,9 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from annotators.core.errors import UserError
 from annotators.core.spending import USUAL_CAP
 from tuning.actions import sources
+from tuning.actions.caps import language_models
 from tuning.actions.collections.judging import delete_judging
 from tuning.actions.judging import answers
-from tuning.actions.language_models import language_models
 from tuning.judging.estimate import FEWEST
 from tuning.models.corpus import Corpus
 from tuning.models.judgement import Candidate, Judging

@@ -5,7 +5,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.utils.html import format_html
 
-from tuning.actions.language_models import language_models
+from tuning.actions.caps import language_models
 from tuning.actions.recommending import LONGEST_DOMAIN
 from tuning.actions.runs import FULL
 from tuning.actions.sources import Choice, choices, learns, whereabouts
