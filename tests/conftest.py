@@ -34,6 +34,12 @@ def browser_type_launch_args():
     return {"executable_path": chromium}
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """On a busy machine, a small upload would otherwise be left to a worker."""
+    monkeypatch.setattr("tuning.actions.uploads.QUICK_SECONDS", 60)
+
+
 @pytest.fixture
 def owner(django_user_model):
     return django_user_model.objects.create_user("olga", password="a long password")

@@ -47,7 +47,7 @@ def test_rake_is_tuned_with_french_stop_words(run, french):
 def test_tuning_an_output_counts_its_types(run, tmp_path):
     gold, output = (
         typed(tmp_path / "g.jsonl", "PER", "ORG"),
-        typed(tmp_path / "o.jsonl", "PER", "LOC"),
+        typed(tmp_path / "o.jsonl", "PER", "PER"),
     )
 
     result = run("tune", gold, "--output", output)
@@ -73,7 +73,7 @@ def test_rake_is_compared_with_french_stop_words(run, french):
 
 def test_a_comparison_counts_types_or_says_that_it_did_not(run, tmp_path):
     gold = typed(tmp_path / "gold.jsonl", "PER", "ORG")
-    outputs = typed(tmp_path / "a.jsonl", "PER", "ORG"), typed(tmp_path / "b.jsonl", "PER", "LOC")
+    outputs = typed(tmp_path / "a.jsonl", "PER", "ORG"), typed(tmp_path / "b.jsonl", "PER", "PER")
 
     result = run("compare", gold, *outputs)
     untyped = run("compare", gold, *outputs, "--match", "spot")

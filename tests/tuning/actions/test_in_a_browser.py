@@ -23,7 +23,7 @@ def test_a_librarian_maps_a_spreadsheet_on_a_phone(page, live_server, as_owner, 
     page.get_by_label("Domain").fill("News")
     page.get_by_role("button", name="Preview").click()
     for column, role in enumerate(["text", "mention", "entity"], 1):
-        page.get_by_label(f"What column {column} holds").select_option(role)
+        page.get_by_label(f"What column {column} contains").select_option(role)
     page.get_by_label("The first row names the columns").check()
     page.get_by_role("button", name="Preview").click()
     expect(page.locator(".text mark")).to_have_text("Merkel")
