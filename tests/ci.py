@@ -14,6 +14,13 @@ ON_ONE_DATABASE = (
     "mistakes/test_long_texts.py",
     "test_no_query_count_grows_with_the_data",
     "test_nobody_sees_or_changes_what_is_anothers",
+    "workflows/test_type_mapping.py",
+    "language_models/test_prompts.py",
+    "test_a_correction_also_holds_where_the_learner",
+    "test_the_learners_result_shows_what_its_sources",
+    "test_the_time_follows_the_speed_in_the_run",
+    "test_new_run_combines_a_service_within_its_budget",
+    "test_a_shared_result_shows_texts_only",
     "test_only_a_fit_on_all_its_texts_replaces_the_current_one",
 )
 

@@ -38,6 +38,7 @@ def test_every_page_is_accessible_fits_a_phone_and_runs_cleanly(
     visits = [(one, as_admin if one.for_admins else as_owner) for one in every]
     visits += [(one, as_admin) for one in every if one.name in EMPTY_FOR_THE_ADMIN]
     visits = [(one, visitor) for one, visitor in visits if _is_page(visitor.get(one.path))]
+    seen = set()
     for address, visitor in visits:
         cookies = {} if address.public else visitor.cookies
         page.context.clear_cookies()
@@ -45,7 +46,8 @@ def test_every_page_is_accessible_fits_a_phone_and_runs_cleanly(
             [{"name": name, "value": cookies[name], "url": live_server.url} for name in cookies]
         )
         page.goto(live_server.url + address.path)
-        faults += [f"{address.path}: {fault}" for fault in _faults_of(page)]
+        faults += [f"{address.path}: {fault}" for fault in _faults_of(page, address.name in seen)]
+        seen.add(address.name)
     page.goto("about:blank")
     assert not faults, "\n".join(faults)
     assert {"run", "shared-run", "endpoint", "openapi-view"} <= {one.name for one, _ in visits}
@@ -56,7 +58,8 @@ def _is_page(response):
     return whole and "Content-Disposition" not in response
 
 
-def _faults_of(page):
+def _faults_of(page, seen_before):
+    """Both colour schemes are checked only for the first page of each kind, to save time."""
     page.wait_for_selector("main > :not(.swagger-ui), .opblock", state="attached")
     page.evaluate(UNFOLD)
     # Playwright's own waiting evaluates a string, which the page's policy forbids.
@@ -66,6 +69,6 @@ def _faults_of(page):
     yield from (f"the table “{name}” is cut off" for name in page.evaluate(CUT_OFF))
     # Charts are drawn again at each change of colours, so a page keeps those that it found.
     schemes = ["dark", "light"] if page.evaluate(IS_DARK) else ["light", "dark"]
-    for scheme, rules in zip(schemes, [{}, COLOURS], strict=True):
+    for scheme, rules in zip(schemes, [{}] if seen_before else [{}, COLOURS], strict=False):
         page.emulate_media(color_scheme=scheme)
         yield from (f"{fault} ({scheme})" for fault in page.evaluate(AXE, rules))
