@@ -118,7 +118,9 @@ def measure(count):
         bare_cpu = figures["Bare annotator, CPU (s)"]
         figures["Annotating, times the bare annotator"] = figures["Annotating, CPU (s)"] / bare_cpu
         step("CSV", lambda: browser.get(f"{page}download/csv/").raise_for_status(), "web")
-        step("Workbook", lambda: browser.get(f"{page}download/xlsx/").raise_for_status(), "web")
+        workbook = f"{page}download/xlsx/"
+        step("Making the workbook", lambda: browser.get(workbook) and browser.wait_on(page))
+        step("Workbook", lambda: browser.get(workbook).raise_for_status(), "web")
         return figures | api_times(browser, token, bare, given[:200])
 
 

@@ -18,7 +18,7 @@ from pta_site.models import Link
 from tuning.actions import vocabularies
 from tuning.actions.deleting import forget_replies_to, needed_outside, replies_to
 from tuning.actions.library import exported
-from tuning.models.collection import CollectionPart
+from tuning.models.collection import CollectionPart, Workbook, WorkbookPart
 from tuning.models.corpus import Corpus, CorpusText
 from tuning.models.job import Checkpoint, Job
 from tuning.models.learned import FittedModel
@@ -29,6 +29,8 @@ from tuning.models.vocabulary import Vocabulary, VocabularyConcept, VocabularyPa
 NOT_AS_RECORDS = (
     CorpusText,
     CollectionPart,
+    Workbook,
+    WorkbookPart,
     ReplySet,
     StoredReply,
     Checkpoint,

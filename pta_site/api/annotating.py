@@ -192,10 +192,19 @@ def delete_collection(request: UserRequest, collection_id: int) -> Status[None]:
     return Status(204, None)
 
 
-@router.get("/collections/{int:collection_id}/download/{slug:to}", response={404: Message})
+@router.get(
+    "/collections/{int:collection_id}/download/{slug:to}", response={404: Message, 503: Message}
+)
 def download_collection(request: UserRequest, collection_id: int, to: str) -> HttpResponseBase:
-    """The collection's `downloads` has an address for each format."""
-    return downloads.annotations_file(_own(request, collection_id), to)
+    """The collection's `downloads` has an address for each format.
+
+    A large workbook is made in the background. Ask again while the status is 503.
+    """
+    try:
+        return downloads.annotations_file(_own(request, collection_id), to)
+    except downloads.NotReady as error:
+        # Unlike 202, clients take this for a failure, and many of them try again by themselves.
+        return JsonResponse({"detail": str(error)}, status=503, headers={"Retry-After": "5"})
 
 
 def _own(request: UserRequest, collection_id: int) -> Collection:

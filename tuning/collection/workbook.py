@@ -12,7 +12,7 @@ from tuning.collection.texts import Annotated
 MOST_ROWS = 1_048_576
 LONGEST_CELL = 32_767
 CUT = " … [Excel takes no more in a cell. The CSV file has the whole of it.]"
-PIECE_BYTES = 2**16
+PIECE_BYTES = 2**20
 
 
 def pieces(frame: Frame, texts: Iterable[Annotated]) -> Iterator[bytes]:

@@ -32,6 +32,7 @@ HANDLERS = {
     "attachment": "tuning.jobs.vocabularies.attach",
     "collection": "tuning.jobs.collections.read",
     "annotating": "tuning.jobs.collections.annotate",
+    "workbook": "tuning.jobs.workbooks.make",
     "judging": "tuning.jobs.judging.work",
     "wikipedia-gold": "tuning.jobs.wikipedia.cut_gold",
     "linker-index": "tuning.jobs.wikipedia.build_index",

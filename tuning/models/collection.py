@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from annotators.core.errors import UserError
 from annotators.models import Endpoint, ReplySet
 from tuning.collection.rows import Frame, Gives
 from tuning.collection.texts import Annotated, Choices, Sheet, Text
@@ -59,6 +60,12 @@ class Collection(models.Model):
     def frame(self) -> Frame:
         assert self.sheet
         return Frame(self.sheet, self.gives, self.title, self.language)
+
+    def locked(self) -> "Collection":
+        """As it is now. Another tab waits until the transaction ends."""
+        if now := Collection.objects.select_for_update().filter(pk=self.pk).first():
+            return now
+        raise UserError("This collection has been deleted.")
 
 
 class CollectionPart(models.Model):
@@ -135,3 +142,23 @@ class Share(models.Model):
 
     def __str__(self) -> str:
         return f"texts {self.start} to {self.end} of collection {self.collection_id}"
+
+
+class Workbook(models.Model):
+    """A large collection's Excel file. Its parts are complete once its job has finished."""
+
+    collection = models.OneToOneField(Collection, models.CASCADE, related_name="+")
+    job = models.OneToOneField(Job, models.CASCADE)
+    # How many texts were still to be annotated when it was asked for.
+    waiting = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"workbook of collection {self.collection_id}"
+
+
+class WorkbookPart(models.Model):
+    workbook = models.ForeignKey(Workbook, models.CASCADE, related_name="parts")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"part of workbook {self.workbook_id}"

@@ -11,9 +11,9 @@ from tuning.queueing import timing
 
 # Each lane is an RQ queue with workers of its own.
 LANES = LONG, QUICK = ("long", "quick")
-_READING = Q(kind__in=["import", "vocabulary", "attachment", "collection"])
+_FILES = Q(kind__in=["import", "vocabulary", "attachment", "collection", "workbook"])
 # A user is waiting for these jobs, and they call no annotator.
-QUICK_WORK = _READING | Q(judging__pooled=True) | Q(judging__review__isnull=False)
+QUICK_WORK = _FILES | Q(judging__pooled=True) | Q(judging__review__isnull=False)
 # Long work that has no checkpoint, started only by admins.
 NEVER_GIVES_WAY = {"linker-index", "model"}
 NEVER = datetime.min.replace(tzinfo=UTC)

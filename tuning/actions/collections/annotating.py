@@ -13,7 +13,7 @@ from annotators.models import Endpoint, ReplySet, StoredReply
 from annotators.services.service import Service
 from tuning.actions import applying
 from tuning.actions.caps import new_cap
-from tuning.actions.collections.keeping import locked
+from tuning.actions.collections import workbooks
 from tuning.actions.costs import Cost, cost
 from tuning.models.collection import Collection, CollectionText, Share
 from tuning.models.job import Job, SpendingCap
@@ -67,7 +67,7 @@ def seconds_inside(collection: Collection, entry: Recommendation) -> float | Non
 @transaction.atomic
 def start(collection: Collection, entry: Recommendation, cap: Cap = USUAL_CAP) -> None:
     """Any earlier annotations of the collection are replaced."""
-    collection = locked(collection)
+    collection = collection.locked()
     if not collection.sheet or collection.size == collection.unread:
         raise UserError("This collection has no texts that could be annotated.")
     applying.check_usable(entry)
@@ -86,7 +86,7 @@ def start(collection: Collection, entry: Recommendation, cap: Cap = USUAL_CAP) -
 @transaction.atomic
 def retry(collection: Collection) -> None:
     """Asks again about the texts that an annotator refused."""
-    collection = locked(collection)
+    collection = collection.locked()
     if not collection.started or not collection.recommendation:
         raise UserError("Its recommendation has been deleted. Annotate it again with another.")
     _share_out(collection, cap_of(collection))
@@ -103,6 +103,7 @@ def cap_of(collection: Collection) -> SpendingCap | None:
 
 def _share_out(collection: Collection, cap: SpendingCap | None) -> None:
     _jobs(collection).delete()
+    workbooks.discard(collection)
     size = ceil(collection.size / _share_count(collection))
     for first in range(0, collection.size, size):
         job = queue.enqueue(collection.owner, "annotating", cap)

@@ -8,6 +8,7 @@ from django.db import transaction
 from annotators.core.errors import UserError
 from annotators.models import ReplySet, StoredReply
 from tuning.actions import library
+from tuning.actions.collections import workbooks
 from tuning.actions.collections.judging import delete_judging
 from tuning.actions.deleting import needed_outside
 from tuning.collection.texts import Choices
@@ -44,7 +45,7 @@ def receive(
 
 @transaction.atomic
 def read_again(collection: Collection, choices: Choices) -> None:
-    now = locked(collection)
+    now = collection.locked()
     if now.started:
         raise UserError(
             "The annotating has started. To read the file differently, upload it again."
@@ -60,7 +61,8 @@ def delete(collection: Collection) -> None:
     # A worker locks its job before the collection, so this does too.
     Job.objects.filter(share__collection=collection).delete()
     Job.objects.filter(pk=collection.reading_id or 0).delete()
-    now = locked(collection)
+    now = collection.locked()
+    workbooks.discard(now)
     for judging in now.judgings.all():
         delete_judging(judging)
     needed = needed_outside(Corpus.objects.none())
@@ -70,10 +72,3 @@ def delete(collection: Collection) -> None:
     earlier = StoredReply.objects.filter(text_digest__in=now.texts.values("digest"))
     earlier.filter(~needed, payer=now.owner_id, reply_set=None).delete()
     now.delete()
-
-
-def locked(collection: Collection) -> Collection:
-    """As it is now. Another tab waits until the transaction ends."""
-    if now := Collection.objects.select_for_update().filter(pk=collection.pk).first():
-        return now
-    raise UserError("This collection has been deleted.")

@@ -109,7 +109,11 @@ def status(request: UserRequest, collection_id: int) -> HttpResponse:
 
 @require_GET
 def download(request: UserRequest, collection_id: int, to: str) -> HttpResponseBase:
-    return downloads.annotations_file(_own(request, collection_id), to)
+    collection = _own(request, collection_id)
+    try:
+        return downloads.annotations_file(collection, to)
+    except downloads.NotReady:
+        return redirect(collection)
 
 
 @require_GET

@@ -9,7 +9,7 @@ from django.http import QueryDict
 
 from tuning.actions import applying
 from tuning.actions.best import current_best
-from tuning.actions.collections import annotating
+from tuning.actions.collections import annotating, workbooks
 from tuning.actions.collections.judging import TEXTS
 from tuning.collection.write import WRITERS
 from tuning.gold.document import Document
@@ -96,6 +96,7 @@ def contents(collection: Collection, asked: QueryDict) -> dict[str, Any]:
         "problems": problems.get_page(asked.get("problems")),
         "counts": annotating.counts(collection),
         "writers": {key: writer for key, writer in WRITERS.items() if writer.lines},
+        "workbook": workbooks.current(collection),
         "to_judge": TEXTS,
         "judgings": collection.judgings.all(),
     }
