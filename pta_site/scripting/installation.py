@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from annotators import registry
@@ -124,6 +125,7 @@ def _has_database() -> bool:
     return bool(os.environ.get("DATABASE_URL")) or (home() / SQLITE_FILE).exists()
 
 
+@cache
 def _start() -> None:
     from pta_site.setup import set_up
 

@@ -34,7 +34,7 @@ from tuning.scoring.type_learning import LEARNED_IN_PARTS, TypeChoices, TypeLear
 from tuning.scoring.types import by_type
 from tuning.search.briefing import outlined
 from tuning.search.learning import Teaching
-from tuning.search.problem import TuningProblem
+from tuning.search.problem import TuningProblem, needs_type_mapping
 from tuning.search.prompting import Prompting
 from tuning.search.tune import OnStep, search_and_test
 
@@ -245,7 +245,7 @@ class Contest:
             self.matching,
             resolve,
             annotator.learned_from,
-            maps_types=self.matching.mode == "typed" and not annotator.learns,
+            maps_types=needs_type_mapping(annotator, self.matching),
             type_corrections=self.plan.type_corrections,
         )
 

@@ -22,6 +22,7 @@ from tuning.search.learned import Combination, Single, Source
 from tuning.search.options import Options
 from tuning.search.paired import interval
 from tuning.search.pool import Pool
+from tuning.search.problem import needs_type_mapping
 from tuning.search.space import Space
 from tuning.search.stages import LearningTuner, StagedTuner
 
@@ -146,8 +147,12 @@ def _tuned_alone(
     texts = [document.text for document in problem.documents]
     stored = Remembered(source, dict(zip(texts, replies, strict=True)))
     stored.parameters, stored.free = tuple(p for p in source.parameters if p.rule), False
-    problem = replace(problem, annotator=stored, maps_types=problem.matching.mode == "typed")
-    problem = replace(problem, type_corrections=problem.corrections_of(name))
+    problem = replace(
+        problem,
+        annotator=stored,
+        maps_types=needs_type_mapping(stored, problem.matching),
+        type_corrections=problem.corrections_of(name),
+    )
     pool = Pool(problem, Space(stored.parameters))
     options = replace(tuner.plan.options, variants=("direct",))
     alone = StagedTuner(pool, options, lambda checkpoint, progress: working())

@@ -40,3 +40,8 @@ class TuningProblem(Struct, frozen=True):
 
     def corrections_of(self, source: str) -> TypeMapping:
         return self.type_corrections | self.source_corrections.get(source, {})
+
+
+def needs_type_mapping(annotator: Annotator, matching: Matching) -> bool:
+    """An annotator that learns from the labels gives their types already."""
+    return matching.mode == "typed" and not annotator.learns

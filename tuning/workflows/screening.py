@@ -25,7 +25,7 @@ from tuning.search.options import SMALLEST_BUDGET, Options
 from tuning.search.paired import significant
 from tuning.search.plan import with_goal
 from tuning.search.pool import Pool
-from tuning.search.problem import TuningProblem
+from tuning.search.problem import TuningProblem, needs_type_mapping
 from tuning.search.result import Result
 from tuning.search.retyping import Retyping
 from tuning.search.screened import FINAL, Screened
@@ -90,7 +90,7 @@ def screen(
                 one,
                 matching,
                 resolve,
-                maps_types=matching.mode == "typed",
+                maps_types=needs_type_mapping(one, matching),
                 type_corrections=type_corrections.get(key, {}),
             )
             pools[key] = Pool(problem, Space(one.parameters))

@@ -19,7 +19,7 @@ from tuning.search.answers import held_out_answers
 from tuning.search.briefing import briefed, outlined
 from tuning.search.learning import Teaching
 from tuning.search.options import Options
-from tuning.search.problem import Saved, TuningProblem
+from tuning.search.problem import Saved, TuningProblem, needs_type_mapping
 from tuning.search.prompting import Prompting
 from tuning.search.result import Result
 from tuning.search.screened import Screened
@@ -100,7 +100,7 @@ def tune(
         resolve,
         inherited,
         current,
-        maps_types=matching.mode == "typed" and not annotator.learns,
+        maps_types=needs_type_mapping(annotator, matching),
         type_corrections=type_corrections or {},
         source_corrections=source_corrections,
     )
