@@ -20,6 +20,7 @@ from tuning.gold.encodings import ENCODINGS, usual_name
 from tuning.gold.files import File
 from tuning.gold.formats import FORMATS, plain, spreadsheet
 from tuning.gold.formats.records import is_json
+from tuning.gold.misreading import garbling
 from tuning.gold.unpacking import collect
 
 FILES = Sheet(["file", "text"], 1)
@@ -28,6 +29,7 @@ NO_TEXT = "There is no text here."
 # This many files are enough to recognise the format of a gold standard.
 _PROBED = 20
 _LABELLED_FORMATS = [f for f in FORMATS if not f.last_resort and f is not spreadsheet.FORMAT]
+_NOT_PLAIN = (".pdf", ".docx")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 # Reads a file that contains many texts. It may append to the list of notes.
 _RowReader = Callable[[File, Choices, list[str]], list[Source]]
@@ -91,7 +93,8 @@ def read(paths: Sequence[Path], choices: Choices) -> Collection:
         raise UserError("This cannot be read in that encoding. Choose another.") from error
     if not sources or not any(True for source in sources for _ in source.texts()):
         raise UserError(f"{paths[0].name} holds no texts. Choose another file.")
-    return Collection(sources, notes)
+    plain_files = (file for file in files if file.suffix not in _NOT_PLAIN)
+    return Collection(sources, [*filter(None, map(garbling, plain_files)), *notes])
 
 
 def noting_misreadings(texts: Iterable[Text], notes: list[str]) -> Iterator[Text]:
@@ -124,7 +127,7 @@ def _of_gold(reading: Reading) -> Collection:
 
 def _are_labelled(files: list[File]) -> bool:
     """Whether only a gold standard's reader can find the texts, as in NIF or CoNLL."""
-    if any(file.suffix in (".pdf", ".docx") for file in files):
+    if any(file.suffix in _NOT_PLAIN for file in files):
         return False
     others = (file for file in files if file.suffix not in documents.PLAIN)
     return any(

@@ -33,25 +33,33 @@ def check_for_misreading(documents: list[Document], batch: Batch) -> None:
     _note_stray_labels(texts, batch)
 
 
+def garbling(file: files.File) -> str:
+    """One stray byte makes a UTF-8 file pass for another encoding, with "Ã¼" for each "ü".
+
+    Says where that byte is, if there is one.
+    """
+    if file.workbook or file.chosen_encoding:
+        return ""
+    encoding = usual_name(file.encoding or "ascii")
+    if encoding.startswith(("utf", "ascii")):
+        return ""
+    with file.open() as stream:
+        text = stream.read(files.ENCODING_BYTES).decode(errors="replace")
+    stray = text.count(_LOST)
+    if not 0 < stray <= len(text) - len(text.encode("ascii", "ignore")) - stray:
+        return ""
+    place = file.line(text.count("\n", 0, text.index(_LOST)) + 1)
+    return (
+        f"{place}: this line has a byte that is not UTF-8, but most of the file seems to be. Read "
+        f"as {ENCODINGS.get(encoding, encoding)}, its letters are garbled. Correct the line, or "
+        "choose UTF-8 as the encoding. Then only the invalid bytes are lost."
+    )
+
+
 def _check_letters(documents: list[Document], batch: Batch) -> None:
-    """One stray byte makes a UTF-8 file pass for another encoding, with "Ã¼" for each "ü"."""
     for file in batch.files:
-        if file not in batch.used or file.workbook or file.chosen_encoding:
-            continue
-        encoding = usual_name(file.encoding or "ascii")
-        if encoding.startswith(("utf", "ascii")):
-            continue
-        text = file.open().read().decode(errors="replace")
-        stray = text.count(_LOST)
-        if 0 < stray <= len(text) - len(text.encode("ascii", "ignore")) - stray:
-            place = file.line(text.count("\n", 0, text.index(_LOST)) + 1)
-            batch.ask(
-                "encoding",
-                f"{place}: this line has a byte that is not UTF-8, but most of the file seems to "
-                f"be. If the file were read as {ENCODINGS.get(encoding, encoding)}, its letters "
-                "would be garbled. Correct the line, or choose UTF-8 as the encoding. Then only "
-                "the invalid bytes are lost.",
-            )
+        if file in batch.used and (fault := garbling(file)):
+            batch.ask("encoding", fault)
     if damaged := [one for one in documents if _LOST in _words_of(one)]:
         long = (one for one in batch.used if one.size > files.ENCODING_BYTES and not one.workbook)
         if any(not one.chosen_encoding and one.encoding == "ascii" for one in long):

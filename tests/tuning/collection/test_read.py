@@ -188,3 +188,11 @@ def test_a_text_column_that_starts_with_empty_cells_is_not_passed_over(tmp_path)
     (path := tmp_path / "a.csv").write_text("\n".join(rows))
 
     assert [one.text for one in read([path], Choices()) if not one.problem] == ["It rained."]
+
+
+def test_one_stray_byte_does_not_garble_the_texts_without_a_word(opened):
+    data = "text\nZürich und Köln\n".encode() + b"It\x92s Linz\n"
+
+    assert "line 3: this line has a byte that is not UTF-8" in opened("a.csv", data).notes[0]
+    chosen = opened("a.csv", data, encoding="utf-8")
+    assert (next(iter(chosen)).text, chosen.notes) == ("Zürich und Köln", [])
