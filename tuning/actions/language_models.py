@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from annotators.core.annotator import Annotator
 from annotators.core.errors import UserError
@@ -37,6 +38,8 @@ def with_cheapest_settings(entry: Recommendation) -> Recommendation:
     # The test texts picked these settings, so they have no score, and rank below any that have.
     made.settings, made.held_out_texts = cheapest.parameters, 0
     made.gain = Gain(price_measure(result), 0, 0, 0, 0, "no clear difference")
+    amount = cheapest.thousand_texts
+    made.pace = made.pace and replace(made.pace, tokens=amount.tokens, cost=amount.cost)
     made.save()
     FittedModel.objects.create(recommendation=made, data=fitted.data)
     return made

@@ -18,6 +18,7 @@ from tuning.models.run import Run, Tuning
 from tuning.search.decision import Current
 from tuning.search.problem import Saved
 from tuning.search.result import Gain, Result
+from tuning.workflows.pace import Pace
 
 LONGEST_DOMAIN = 100
 
@@ -86,7 +87,9 @@ def _supersedes(tuning: Tuning, result: Result, entry: Recommendation) -> bool:
     return bool(result.target) or not same_test or result.gain.recommended >= entry.gain.recommended
 
 
-def record(tuning: Tuning, result: Result, learned: bytes | None = None) -> Result:
+def record(
+    tuning: Tuning, result: Result, learned: bytes | None = None, pace: Pace | None = None
+) -> Result:
     """Enters the search's choice in the history, and carries out the decision.
 
     `learned` is the fitted annotator, if there is one. Returns the result as it stands against
@@ -97,7 +100,7 @@ def record(tuning: Tuning, result: Result, learned: bytes | None = None) -> Resu
         result = against_current(tuning, result)
         decision = result.decision
         entry = _entry(tuning, result, result.recommended.parameters, result.gain)
-        entry.tuning = tuning
+        entry.tuning, entry.pace = tuning, pace
         entry.save()
         if learned:
             FittedModel.objects.create(recommendation=entry, data=learned)

@@ -45,7 +45,7 @@ def work(claim: Claim) -> None:
             job.row.update(parameters=tuned.final.parameters)
         # An admin may have changed or deleted the endpoint since the run was started.
         tuning.refresh_from_db(fields=["endpoint", "output", "parameters"])
-        result = recommending.record(tuning, tuned.result, learned)
+        result = recommending.record(tuning, tuned.result, learned, pace)
         keep_briefs(tuning, tuned.final)
         job.row.update(
             result=result,

@@ -10,6 +10,7 @@ from tuning.models.fields import StructField
 from tuning.models.run import AnnotatorChoice, Parameters, Texts, Tuning
 from tuning.scoring.type_learning import TypeChoices, mapping_of
 from tuning.search.result import Gain
+from tuning.workflows.pace import Pace
 
 
 class Recommendation(AnnotatorChoice):
@@ -36,6 +37,8 @@ class Recommendation(AnnotatorChoice):
     type_choices = StructField[TypeChoices](TypeChoices, default=dict)
     # False where the user has corrected the types since `gain` was measured.
     types_tested = models.BooleanField(default=True)
+    # What a thousand texts cost with these settings, where its run measured that.
+    pace = StructField[Pace | None](Pace, null=True)
 
     class Meta:
         ordering = ["-id"]

@@ -23,7 +23,6 @@ from tuning.models.collection import Collection, CollectionText
 from tuning.models.job import Job
 from tuning.models.judgement import Judging
 from tuning.models.recommendation import Recommendation
-from tuning.models.run import Tuning
 
 
 def lines(client, address):
@@ -66,10 +65,10 @@ def test_the_time_follows_the_speed_in_the_run_and_the_length_of_the_texts(
     as_owner, recommend, upload
 ):
     entry = recommend(Endpoint.objects.get(name="learner"))
-    pace = entry.tuning.pace
+    pace = entry.pace
     usual = pace.characters // 1000
     assert usual == pytest.approx(len(entry.gold.documents()[0].text), rel=0.3)
-    Tuning.objects.update(pace=replace(pace, seconds=60_000, characters=1000 * usual))
+    Recommendation.objects.update(pace=replace(pace, seconds=60_000, characters=1000 * usual))
 
     for times, said in ((1, "about 3 minutes"), (10, "about 30 minutes")):
         assert said in as_owner.get(upload(sheet(["x" * usual * times] * 3))).text
@@ -140,7 +139,7 @@ def test_workers_share_it_and_it_resumes_after_a_pause(
 
 
 def test_a_slow_annotator_is_shared_out_for_few_texts(as_owner, rake, upload):
-    Tuning.objects.update(pace=replace(rake.tuning.pace, seconds=4, characters=len(TEXTS[0])))
+    Recommendation.objects.update(pace=replace(rake.pace, seconds=4, characters=len(TEXTS[0])))
 
     as_owner.post(f"{upload(sheet())}start/", {"entry": rake.pk})
 

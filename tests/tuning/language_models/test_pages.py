@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 import pta
-from annotators.core.spending import USUAL_CAP
+from annotators.core.spending import USUAL_CAP, dollars
 from annotators.endpoints.managing import save_endpoint
 from annotators.models import Endpoint, StoredReply
 from pta_site.cli.main import pta as command
@@ -152,6 +152,15 @@ def test_the_api_takes_caps_and_the_cheapest_settings_can_be_chosen(
     evidence = as_json(cheapest)["evidence"]
     assert {key for key in evidence if evidence[key]} == {"gold_standard"}
     assert evidence["recommended"] is None
+    rows = "\n".join(["text", *[NEW] * 500]).encode()
+    collection = keeping.receive(owner, [SimpleUploadedFile("a.csv", rows)], Choices())
+    work()
+    prices = entry.tuning.result.prices
+    for one, place in ((entry, 0), (cheapest, prices.cheapest)):
+        Recommendation.objects.update(current=False)
+        Recommendation.objects.filter(pk=one.pk).update(current=True)
+        offer = as_owner.get(collection.get_absolute_url(), {"entry": one.pk}).text
+        assert f"cost about {dollars(prices.settings[place].thousand_texts.cost / 2)}," in offer
     cheapest.best = entry.best = False
     assert best_among([cheapest, entry]) == entry
     assert "cap of 10 tokens" in post("annotate", domain="Trips", text=NEW, max_tokens=10).text

@@ -56,7 +56,7 @@ def costs(collection: Collection, entry: Recommendation) -> dict[Endpoint, Cost]
 
 def seconds_inside(collection: Collection, entry: Recommendation) -> float | None:
     """How long one worker takes, from the speed in its run. None if it calls a service."""
-    endpoints, pace = entry.endpoints_used(), entry.tuning.pace if entry.tuning else None
+    endpoints, pace = entry.endpoints_used(), entry.pace
     if not all(one.built_in for one in endpoints):
         return None
     if pace and pace.seconds is not None and pace.characters:

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.http import QueryDict
 
+from annotators.core.spending import Amount
 from tuning.actions import applying
 from tuning.actions.best import current_best
 from tuning.actions.collections import annotating, workbooks
@@ -19,6 +20,7 @@ from tuning.models.recommendation import Recommendation
 from tuning.reports.wording import duration
 from tuning.views.gold.contents import ShownText, shown_text
 from tuning.views.text_parts import CHARACTERS, MOST_TEXTS
+from tuning.workflows.pace import Pace
 
 PROBLEMS_A_PAGE = 20
 
@@ -28,6 +30,8 @@ class Offer(NamedTuple):
     time: str
     # For each service: its name, how many calls it gets, and its host if that is outside.
     services: list[tuple[str, int, str]]
+    # What its language models will use, for texts as long as those that it was tuned on.
+    spending: Amount
 
 
 class Shown(NamedTuple):
@@ -74,7 +78,12 @@ def _offer(collection: Collection, entry: Recommendation) -> Offer:
         for endpoint, cost in costs.items()
         if not endpoint.built_in
     ]
-    return Offer(entry, slowest.time if slowest and slowest.days else duration(seconds), services)
+    time = slowest.time if slowest and slowest.days else duration(seconds)
+    thousands = max((cost.calls for cost in costs.values()), default=0) / 1000
+    pace = entry.pace or Pace({}, None)
+    return Offer(
+        entry, time, services, Amount(pace.cost * thousands, round(pace.tokens * thousands))
+    )
 
 
 def contents(collection: Collection, asked: QueryDict) -> dict[str, Any]:
