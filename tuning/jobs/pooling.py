@@ -15,7 +15,7 @@ from tuning.actions.entity_names import look_up, remember_names
 from tuning.actions.judging.naming import resolver
 from tuning.actions.reviews import BATCH, documents_of
 from tuning.gold.document import Document
-from tuning.judging.unknowns import SAMPLE, profile_of, text_by_text, unknowns
+from tuning.judging.unknowns import profile_of, text_by_text, unknowns
 from tuning.mistakes.findings import Answers
 from tuning.models.judgement import Candidate, Judging
 from tuning.models.review import SideText
@@ -40,7 +40,7 @@ def gather(claim: Claim, judging: Judging) -> None:
     random.shuffle(pool)
     drawn = len(pool)
     if judging.from_scratch:
-        pool, drawn = text_by_text(pool, random), SAMPLE
+        pool, drawn = text_by_text(pool, random), 0
     look_up((annotation.entity for _, annotation in pool), judging.gold.language, claim.update)
     candidates = [
         Candidate(judging=judging, turn=turn, place=place, annotation=annotation)

@@ -15,8 +15,6 @@ from tuning.scoring.modes import Matching, fitting_modes
 from tuning.scoring.pairing import unjudged
 
 Pool = list[tuple[int, Annotation]]
-# Enough for an interval of about 0.14 to each side.
-SAMPLE = 50
 
 
 def unknowns(
@@ -34,9 +32,9 @@ def unknowns(
 
 
 def text_by_text(pool: Pool, random: Random) -> Pool:
-    """Of a shuffled pool: a random sample first, then whole texts, so that some get finished."""
+    """Whole texts in a random order, because only a finished text can be saved."""
     turns = {place: random.random() for place, _ in pool}
-    return pool[:SAMPLE] + sorted(pool[SAMPLE:], key=lambda candidate: turns[candidate[0]])
+    return sorted(pool, key=lambda candidate: turns[candidate[0]])
 
 
 def profile_of(answers: Answers, language: str) -> Profile:

@@ -31,7 +31,8 @@ class Judging(models.Model):
     # The first job pools. Each later one saves a version.
     job = models.OneToOneField(Job, models.CASCADE)
     pooled = models.BooleanField(default=False)
-    # The first `drawn` candidates are a simple random sample of the pool.
+    # The first `drawn` candidates are a simple random sample of the pool. With 0, they come
+    # text by text.
     drawn = models.PositiveIntegerField(default=0)
     # Sentences on texts that an annotator gave no answer for.
     notes = models.JSONField(default=list)

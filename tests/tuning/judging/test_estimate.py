@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tuning.judging.estimate import estimate
+from tuning.judging.estimate import estimate, estimate_from_texts
 
 
 def test_the_interval_of_a_huge_pool_is_wilsons():
@@ -16,6 +16,18 @@ def test_the_interval_covers_the_truth_about_as_often_as_it_says(right, pool):
     assert 0.92 < np.mean([one.low <= right / pool <= one.high for one in found]) < 0.99
 
 
+@pytest.mark.parametrize("finished", [5, 15])
+@pytest.mark.parametrize("alike", [0.5, 2, 1000])
+def test_it_does_so_from_whole_texts_whose_annotations_are_right_together(finished, alike):
+    random, covered = np.random.default_rng(0), []
+    for _ in range(500):
+        sizes = random.integers(2, 20, size=30)
+        right = random.binomial(sizes, random.beta(2 * alike, alike, size=30))
+        found = estimate_from_texts(list(zip(right, sizes, strict=True))[:finished], 30)
+        covered.append(found.low <= right.sum() / sizes.sum() <= found.high)
+    assert 0.92 < np.mean(covered) < 1
+
+
 def test_a_pool_that_is_all_judged_leaves_no_doubt():
     assert estimate(1, 4, 4) == (4, 0.25, 0.25, 0.25)
 
@@ -23,6 +35,7 @@ def test_a_pool_that_is_all_judged_leaves_no_doubt():
 def test_too_few_judgements_give_no_estimate():
     assert estimate(9, 9, 100) is None
     assert estimate(0, 0, 0) is None
+    assert estimate_from_texts([(5, 9)] * 4, 30) is None
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from tests.tuning.mistakes.reviews import DOCUMENTS, SIDES, stored_review
 from tuning.actions.judging import answers
 from tuning.actions.library import save_corpus
 from tuning.gold.document import Document, Label, Reading
-from tuning.jobs.pooling import SAMPLE
 from tuning.models.corpus import Corpus
 from tuning.models.judgement import Judging
 from tuning.scoring.counts import count
@@ -173,15 +172,20 @@ def test_texts_without_labels_become_a_gold_standard_of_finished_texts(as_owner,
     work()
     judging = Judging.objects.get()
     assert judging.candidates.count() == 75
-    for one in judging.candidates.all()[: SAMPLE + 10]:
+    for one in judging.candidates.all()[:20]:
         answers.answer(
             judging, one.turn, "correct" if "apples" in one.annotation.mention else "incorrect"
         )
-    finished = as_owner.get(judging.get_absolute_url()).context["standing"].finished_texts
+        if one.turn in (1, 2):
+            page = as_owner.get(judging.get_absolute_url()).text
+            assert ("disabled>Save" in page) == (one.turn == 1) == ("1 left in this text" in page)
+    standing = as_owner.get(judging.get_absolute_url()).context["standing"]
+    finished = standing.finished_texts
+    assert standing.estimate[:2] == (18, pytest.approx(1 / 3))
 
     new = saved(as_owner, judging, work)
 
-    assert 10 < finished == new.profile.texts < 25
+    assert finished == new.profile.texts == 6
     assert (new.pooled, new.task) == (True, "KW")
     assert (new.profile.correct, new.profile.incorrect) == (finished, 2 * finished)
 

@@ -11,7 +11,7 @@ from tuning.actions import library
 from tuning.actions.entity_names import remember_names
 from tuning.collection.texts import Annotated
 from tuning.gold.document import Document, Reading
-from tuning.judging.unknowns import SAMPLE, text_by_text
+from tuning.judging.unknowns import text_by_text
 from tuning.models.collection import Collection
 from tuning.models.corpus import Corpus
 from tuning.models.job import Job
@@ -57,7 +57,6 @@ def judge(collection: Collection, least_certain: bool) -> Judging:
             places=list(range(len(texts))),
             job=Job.objects.create(owner=owner, kind="judging", status=Job.Status.FINISHED),
             pooled=True,
-            drawn=SAMPLE,
         )
         Candidate.objects.bulk_create(
             Candidate(judging=judging, turn=turn, place=place, annotation=annotation)

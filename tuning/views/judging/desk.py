@@ -14,7 +14,7 @@ from tuning.actions import sources
 from tuning.actions.caps import language_models
 from tuning.actions.collections.judging import delete_judging
 from tuning.actions.judging import answers
-from tuning.judging.estimate import FEWEST
+from tuning.judging.estimate import FEWEST, FEWEST_TEXTS
 from tuning.models.corpus import Corpus
 from tuning.models.judgement import Candidate, Judging
 from tuning.search.options import VARIANTS
@@ -137,6 +137,7 @@ def _context(judging: Judging) -> dict[str, Any]:
         "standing": standing,
         "question": state.question(judging),
         "fewest": FEWEST,
+        "fewest_texts": FEWEST_TEXTS,
         "variant_meaning": standing.estimate and VARIANTS[standing.estimate.variant],
     }
 

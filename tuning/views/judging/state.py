@@ -8,7 +8,7 @@ from annotators.knowledge.entities import NIL
 from tuning.actions.entity_names import names_of
 from tuning.actions.judging.version import finished_places
 from tuning.gold.placing import places
-from tuning.judging.estimate import Estimate, estimate
+from tuning.judging.estimate import Estimate, estimate, estimate_from_texts
 from tuning.models.judgement import Candidate, Judging
 from tuning.scoring.keys import ANYWHERE, mention_of, overlap, span_of
 from tuning.views.highlighting import Mark, Piece, highlight
@@ -45,6 +45,8 @@ class Question(NamedTuple):
     long_text: int | None
     # Correct labels on the same words.
     labelled: list[str]
+    # How many questions about this text are unanswered, including this one.
+    left: int
 
 
 def standing(judging: Judging) -> Standing:
@@ -62,12 +64,22 @@ def standing(judging: Judging) -> Standing:
     sample = found.pop("drawn_correct"), found.pop("drawn_judged")
     if found["answered"] == found["total"]:
         sample = found["correct"], found["correct"] + found["incorrect"]
-    finished = 0
+    finished, estimated = 0, estimate(*sample, found["total"])
     if judging.from_scratch:
-        by_place = judging.candidates.order_by().values_list("place")
-        left = dict(by_place.annotate(left=Count("id", filter=Q(answer=""))))
-        finished = len(finished_places(judging, left))
-    return Standing(**found, estimate=estimate(*sample, found["total"]), finished_texts=finished)
+        texts = (
+            judging.candidates.order_by()
+            .values_list("place")
+            .annotate(
+                left=Count("id", filter=Q(answer="")),
+                correct=Count("id", filter=correct),
+                judged=Count("id", filter=correct | incorrect),
+            )
+        )
+        finished = len(finished_places(judging, {place: left for place, left, _, _ in texts}))
+        done = [(right, judged) for _, left, right, judged in texts if not left]
+        if not judging.drawn and len(done) < len(texts):
+            estimated = estimate_from_texts(done, len(texts))
+    return Standing(**found, estimate=estimated, finished_texts=finished)
 
 
 def question(judging: Judging) -> Question | None:
@@ -100,6 +112,7 @@ def question(judging: Judging) -> Question | None:
             f"“{mention_of(label, text)}”" + (f" as {meaning}" if meaning else "")
             for label, meaning in zip(labels, meanings, strict=True)
         ],
+        left=judging.candidates.filter(place=candidate.place, answer="").count(),
     )
 
 
