@@ -33,7 +33,7 @@ showSliders();
 // On a phone, each row of a table that is too wide becomes a block in which every value is named.
 function fitTables() {
   const phone = matchMedia("screen and (max-width: 34rem)").matches;
-  for (const table of document.querySelectorAll(".scroll > table:has(thead):not(.mapping)")) {
+  for (const table of document.querySelectorAll(".scroll > table:has(thead)")) {
     table.classList.remove("blocks");
     if (!phone || table.parentElement.scrollWidth <= table.parentElement.clientWidth) continue;
     const names = table.tHead.rows[0].cells;

@@ -10,8 +10,7 @@ PHONE = {"width": 360, "height": 740}
 EMPTY_FOR_THE_ADMIN = {"home", "corpus-list", "recommendations", "comparison-list"}
 UNFOLD = "document.querySelectorAll('details').forEach(part => part.open = true)"
 DRAWN = "[...document.querySelectorAll('.plot')].every(plot => plot.querySelector('.main-svg'))"
-# A spreadsheet's first rows keep their columns, because each has a choice above it.
-CUT_OFF = """[...document.querySelectorAll('.scroll:not(:has(.mapping))')]
+CUT_OFF = """[...document.querySelectorAll('.scroll')]
   .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.ariaLabel)"""
 IS_DARK = "matchMedia('(prefers-color-scheme: dark)').matches"
 AXE = """async (only) => {

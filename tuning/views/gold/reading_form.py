@@ -10,6 +10,9 @@ from tuning.models.upload import Upload
 from tuning.views.gold.contents import LANGUAGES
 from tuning.views.gold.forms import MAX_FRAGMENTS
 
+# The stylesheet has room for this many.
+ROWS_SHOWN = 6
+
 
 class ReadingForm(forms.Form):
     fragments = forms.IntegerField(
@@ -75,6 +78,13 @@ class ReadingForm(forms.Form):
 
     def roles(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("role")]
+
+    def roles_with_cells(self) -> list[tuple[forms.BoundField, list[str]]]:
+        rows = self.upload.table.rows[:ROWS_SHOWN] if self.upload.table else []
+        return [
+            (role, [row[at] if at < len(row) else "" for row in rows])
+            for at, role in enumerate(self.roles())
+        ]
 
     def mention_may_be_unused(self) -> bool:
         """Entities usually come with their words, maybe under a heading that PTA does not know."""
