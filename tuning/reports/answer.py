@@ -60,6 +60,11 @@ def reasons(answer: Answer, titles: Mapping[str, str], result: Result) -> list[s
             f"{tested}, it scores {result.gain.measure} {answer.score:.3f}.",
             f"In all, {wording.right_and_found(answer.micro)}.",
         ]
+    sentences += [
+        f"{titles[key]} fails on about {max(rate, 0.01):.0%} of the texts. Its scores leave those "
+        "out, but their labels counted as missed when the annotators were ranked."
+        for key, rate in answer.failure_rates.items()
+    ]
     if result.held_out_texts > answer.held_out_texts:
         sentences.append(_larger_test(title, result))
     if answer.folds_differ:

@@ -22,7 +22,7 @@ def price_sentences(result: Result) -> list[str]:
         *_cheapest(prices),
         *([unreliable] if prices.unreliable else []),
         f"With the recommended settings, PTA kept {counted(own.placed, 'annotation')}. It could "
-        f"not find {own.unplaced:,} others in the text, or among your types and concepts."
+        f"not find {own.unplaced:,} more in the text, or among your types and concepts."
         if own.unplaced
         else "With the recommended settings, PTA could place every annotation that the model gave.",
     ]

@@ -24,7 +24,7 @@ from tuning.search.curve import curve
 from tuning.search.fitness import Fitness
 from tuning.search.goal import MACRO, MICRO
 from tuning.search.learned import Combination, Learning
-from tuning.search.notes import ENDINGS
+from tuning.search.notes import ENDINGS, on_failures
 from tuning.search.options import Options
 from tuning.search.plan import with_goal
 from tuning.search.problem import TuningProblem
@@ -134,7 +134,23 @@ class Teaching:
         final = self._course.for_new_texts(final)
         final.learned_from = self._problem.inherited | traces(self._documents)
         learning = Learning(len(self._documents), points, combined, self._micro)
-        return replace(result, learning=learning, shaped_by=sorted(final.learned_from)), final
+        failure_rate = self._sources_failure_rate(final)
+        return replace(
+            result,
+            learning=learning,
+            shaped_by=sorted(final.learned_from),
+            notes=result.notes + on_failures(failure_rate),
+            failure_rate=failure_rate or result.failure_rate,
+        ), final
+
+    def _sources_failure_rate(self, final: Annotator) -> float:
+        """It fails wherever a source does that it has kept."""
+        kept, documents = tuple(f"{name}: " for name in final.sources), self._problem.documents
+        failed = sum(
+            why.startswith(kept) and not final.cannot_take(documents[place].text)
+            for place, why in self._asked.refused.items()
+        )
+        return failed / (failed + len(self._documents))
 
     def _course_on(self, documents: Sequence[Document], gold: Dataset, seed: int) -> Course:
         problem, groups = self._problem, group_ids(documents).tolist()

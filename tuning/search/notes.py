@@ -34,6 +34,14 @@ def notes(
     ]
 
 
+def on_failures(rate: float) -> list[str]:
+    note = (
+        f"The recommended settings are likely to fail on about {max(rate, 0.01):.0%} of new texts. "
+        "The scores are only for the texts that were answered."
+    )
+    return [note] if rate else []
+
+
 def _search(plan: SearchPlan, choice: Picks, calls: int) -> Iterator[str]:
     space, ending = plan.space, choice.ending
     if space.size == 1:
@@ -112,8 +120,8 @@ def _texts(plan: SearchPlan, held_out: HeldOut, left_out: int) -> Iterator[str]:
         )
     if left_out:
         yield (
-            f"The annotator refused {left_out:,} of the texts. Refused texts are left out of "
-            "every score."
+            f"The annotator refused {left_out:,} of the texts, or gave no usable answer for them. "
+            "A text that fails with any settings is left out of every score."
         )
 
 

@@ -1,6 +1,7 @@
 """The replies that all variants, folds and the held-out scoring share, and what they cost."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
 
 import numpy as np
 from msgspec import Struct
@@ -32,6 +33,8 @@ class Ledger(Struct):
     earlier: list[tuple[Genes, list[int]]] = []
     # The calls before the latest `forget`.
     forgotten: int = 0
+    # The calls that were made and gave no usable answer.
+    failed: list[Pair] = []
 
 
 class Pool:
@@ -44,6 +47,7 @@ class Pool:
         self.spent = 0
         self._forgotten = 0
         self.refused: dict[int, str] = {}
+        self._failed: set[Pair] = set()
         self.namings = Namings(problem.matching)
         firsts: dict[str, int] = {}
         self._first = [firsts.setdefault(d.text, i) for i, d in enumerate(problem.documents)]
@@ -60,11 +64,12 @@ class Pool:
             sorted((request, sorted(places)) for request, places in one.items())
             for one in (self._sent, self._earlier)
         )
-        return Ledger(sent, self.refused, earlier, self._forgotten)
+        return Ledger(sent, self.refused, earlier, self._forgotten, sorted(self._failed))
 
     def restore(self, ledger: Ledger) -> None:
         """Fetches again what an interrupted run had fetched."""
         self.refused, self._forgotten = ledger.refused, ledger.forgotten
+        self._failed = set(ledger.failed)
         self._sent = {request: set(places) for request, places in ledger.sent}
         self._earlier = {request: set(places) for request, places in ledger.earlier}
         pairs = {(r, place): None for r, places in ledger.earlier + ledger.sent for place in places}
@@ -80,7 +85,7 @@ class Pool:
     def forget(self) -> None:
         """Drops every reply, because an annotator that is fitted on other texts answers next."""
         self._sent, self._earlier, self._replies, self._prepared = {}, {}, {}, {}
-        self._forgotten, self.spent = self.calls, 0
+        self._forgotten, self.spent, self._failed = self.calls, 0, set()
 
     def usable(self, places: Iterable[int]) -> list[int]:
         return [place for place in places if self._first[place] not in self.refused]
@@ -96,6 +101,18 @@ class Pool:
         return {
             i: self.refused[first] for i, first in enumerate(self._first) if first in self.refused
         }
+
+    def failure_rate(self, request: Genes) -> float:
+        """The share of texts that these request values are expected to fail on.
+
+        A text that has failed is not sent again, so they got only some of those that failed.
+        """
+        if not (hard := {place for _, place in self._failed}):
+            return 0
+        sent = [*self._sent.items(), *self._earlier.items()]
+        tried = hard.intersection(p for one, places in sent if one == request for p in places)
+        share = fmean((request, place) in self._failed for place in tried) if tried else 1
+        return share * len(hard) / len(hard.union(*(self.usable(places) for _, places in sent)))
 
     def texts(self) -> list[int]:
         """The texts that have been answered, equal ones once."""
@@ -170,6 +187,9 @@ class Pool:
             for pair, reply in zip(batch, self.problem.annotator.answer(calls), strict=True):
                 if isinstance(reply, Rejection):
                     self.refused.setdefault(pair[1], reply.reason)
+                    # A new text that is too long is sent in pieces, so that is no failure.
+                    if not self.problem.annotator.cannot_take(self.problem.documents[pair[1]].text):
+                        self._failed.add(pair)
                 else:
                     self._replies[pair] = reply
             self._prepare([pair for pair in batch if pair in self._replies])

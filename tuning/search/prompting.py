@@ -98,7 +98,6 @@ class Prompting:
                 *([prompt_notes.capped(plan.calls + plan.probed.calls)] if plan.capped else []),
                 *prompt_notes.on_examples(self.tested.brief, problem, self._gold, self._split),
                 *result.notes,
-                *prompt_notes.on_failures(self.tested, tuner.pool, result.recommended.parameters),
             ],
         )
 

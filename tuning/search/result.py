@@ -159,6 +159,8 @@ class Result(Struct, frozen=True):
     type_choices: TypeChoices = {}
     # Only for a language model.
     prices: Prices | None = None
+    # The share of new texts that the recommended settings are expected to give no answer for.
+    failure_rate: float = 0
 
     @property
     def type_mapping(self) -> TypeMapping:

@@ -17,7 +17,7 @@ from tuning.search.checks import check_options
 from tuning.search.frugal import FrugalSearch
 from tuning.search.goal import MACRO
 from tuning.search.held_out import HeldOut, held_out_pairs
-from tuning.search.notes import notes
+from tuning.search.notes import notes, on_failures
 from tuning.search.options import Options
 from tuning.search.paper import PaperSearch
 from tuning.search.plan import SearchPlan, with_goal
@@ -165,7 +165,7 @@ class Tuner:
         self._buy(held_out_pairs(plan, saved.choices), "Scoring the test texts")
         held_out, choice = HeldOut(plan, pool, saved.choices), saved.choices[0]
         digests = traces(pool.problem.documents[i] for i in saved.tuning_texts)
-        left_out = pool.left_out()
+        left_out, failure_rate = pool.left_out(), pool.failure_rate(choice.recommended.request)
         return Result(
             calls=Calls(saved.search_calls, pool.calls - saved.search_calls),
             default=held_out.outcome("default"),
@@ -182,6 +182,7 @@ class Tuner:
             tuning_texts=len(saved.tuning_texts),
             left_out=left_out,
             notes=notes(plan, choice, held_out, saved.first_calls, len(left_out))
+            + on_failures(failure_rate)
             + pool.namings.notes(),
             current=held_out.current(),
             goal=self.options.goal or MACRO,
@@ -189,6 +190,7 @@ class Tuner:
             trade_off=choice.trade_off,
             counts=held_out.counts,
             type_choices=saved.type_choices[0] if saved.type_choices else {},
+            failure_rate=failure_rate,
         )
 
     def _buy(self, pairs: Sequence[Pair], phase: str) -> None:

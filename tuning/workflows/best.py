@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tuning.scoring.measures import Scores, macro, micro
-from tuning.search.goal import MACRO, Target
+from tuning.search.goal import MACRO
 from tuning.search.result import OnTuningTexts, Result
 from tuning.search.screened import FINAL
 
@@ -23,6 +23,8 @@ class Answer:
     score: float
     # Whether a fold chose another annotator than the answer.
     folds_differ: bool
+    # For each annotator that fails on some texts, their share.
+    failure_rates: dict[str, float]
 
     @property
     def winner(self) -> str:
@@ -36,14 +38,14 @@ def choose(results: Mapping[str, Result], beta: float) -> Answer | None:
     """
     if not results or not all(map(can_be_ranked, results.values())):
         return None
-    ranking = _ranked(results, {key: one.tuning for key, one in results.items()}, FINAL)
+    ranking = _ranked(results, {key: one.tuning for key, one in results.items()}, FINAL, beta)
     folds = {key: {fold.number: fold for fold in one.folds} for key, one in results.items()}
     # An annotator that was stopped early is tested on few texts, and so may lack a fold.
     in_full = [set(folds[key]) for key, one in results.items() if not one.stopped_early]
     counts, chosen = [], set()
     for number in sorted(set.intersection(*in_full or [set(folds[ranking[0]])])):
         tuning = {key: own[number].tuning for key, own in folds.items() if number in own}
-        winner = _ranked(results, tuning, number)[0]
+        winner = _ranked(results, tuning, number, beta)[0]
         counts += _counts(results[winner], number)
         chosen.add(winner)
     if not counts:
@@ -51,29 +53,45 @@ def choose(results: Mapping[str, Result], beta: float) -> Answer | None:
     tested = np.array(counts, dtype=np.int32)
     average = macro if results[ranking[0]].goal == MACRO else micro
     score = average(tested, beta).f1
-    return Answer(ranking, len(tested), macro(tested), micro(tested), score, chosen != {ranking[0]})
+    failing = {key: results[key].failure_rate for key in ranking if results[key].failure_rate}
+    differ = chosen != {ranking[0]}
+    return Answer(ranking, len(tested), macro(tested), micro(tested), score, differ, failing)
 
 
 def can_be_ranked(result: Result) -> bool:
     return result.tuning is not None and result.gain.measure != "fitness"
 
 
-def merit(tuning: OnTuningTexts | None, target: Target | None) -> tuple[float, ...]:
-    """The higher, the better. Safely meeting a target counts before all else."""
+def _merit(result: Result, tuning: OnTuningTexts | None, beta: float) -> tuple[float, ...]:
+    """The higher, the better. Safely meeting a target counts before all else.
+
+    Scores leave out the texts that failed. Here their labels count as missed, or an annotator
+    could win by failing on the hard texts.
+    """
     if not tuning:
         return (-1,)
-    if not target:
-        return (round(tuning.score, 9),)
-    return tuning.safe, getattr(tuning.micro, target.other if tuning.safe else target.measure)
+    answered, micro = 1 - result.failure_rate, tuning.micro
+    found = Scores(micro.precision, micro.recall * answered, micro.f1)
+    if target := result.target:
+        safe = tuning.safe and target.met_by(found)
+        return safe, getattr(found, target.other if safe else target.measure)
+    score = tuning.score * answered
+    if result.goal != MACRO and score:
+        weighted = beta**2 * micro.precision
+        score *= (weighted + micro.recall) / (weighted + found.recall)
+    return (round(score, 9),)
 
 
 def _ranked(
-    results: Mapping[str, Result], tuning: Mapping[str, OnTuningTexts | None], fold: int
+    results: Mapping[str, Result],
+    tuning: Mapping[str, OnTuningTexts | None],
+    fold: int,
+    beta: float,
 ) -> list[str]:
     def standing(key: str) -> tuple[float, ...]:
         result = results[key]
         behind = bool(result.screened and fold in result.screened.behind_in)
-        return not behind, *merit(tuning[key], result.target)
+        return not behind, *_merit(result, tuning[key], beta)
 
     return sorted(tuning, key=standing, reverse=True)
 

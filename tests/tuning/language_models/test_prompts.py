@@ -120,7 +120,8 @@ def test_a_model_that_is_cut_off_on_many_texts_does_not_hide_them_from_the_test(
 def test_the_result_says_how_often_the_recommended_settings_fail(server, model):
     cutting_off(server, lambda name, shown, number: number % 8 == 0)
     result = tuned(model, 120).result
-    assert re.match(r"The recommended settings gave no usable answer for \d+ of", result.notes[-1])
+    assert result.failure_rate == pytest.approx(1 / 8, abs=0.07)
+    assert f"likely to fail on about {result.failure_rate:.0%} of new texts" in result.notes[-1]
 
 
 def test_settings_that_often_fail_are_not_priced_on_the_easy_texts(server, model):

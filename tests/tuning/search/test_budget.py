@@ -72,7 +72,14 @@ def test_a_text_refused_once_is_left_out_for_every_configuration(preset, texts):
     assert all(result.left_out.keys().isdisjoint(fold.texts) for fold in result.folds)
     assert traces(Document(f"text {i}") for i in result.left_out).isdisjoint(result.shaped_by)
     assert len(result.default.curves["f1"]) == result.held_out_texts
-    assert f"refused {len(result.left_out)} " in result.notes[-1]
+    assert f"refused {len(result.left_out)} " in " ".join(result.notes)
+
+
+def test_the_failures_of_other_settings_do_not_count_against_the_recommended_ones():
+    service = toy.Service(lambda call: call.text.endswith("7") and call.request["mode"] == "hasty")
+    result = search_and_test(toy.problem(300, fetch=service), toy.short(budget=900))
+    assert result.left_out
+    assert (result.recommended.parameters["mode"], result.failure_rate) == ("careful", 0)
 
 
 @pytest.mark.parametrize("preset", toy.PRESETS)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from annotators.core.annotation import Annotation
+from annotators.core.annotation import Annotation, Rejection
 from annotators.core.directory import offline
 from annotators.core.errors import Paused, UserError
 from annotators.local.learning_annotator import LearningAnnotator
@@ -120,6 +120,34 @@ def test_held_out_labels_have_no_say_in_the_choice_of_annotator():
     again = several(changed, equals()).answer
     assert again.ranking == answer.ranking
     assert again.score < answer.score
+
+
+def failing(name, quality):
+    made = system(name, quality)
+    fetch = made.answer
+    made.answer = lambda calls: [
+        Rejection("Cut off.") if call.text[-1] in "0123" else reply
+        for call, reply in zip(calls, fetch(calls), strict=True)
+    ]
+    return made
+
+
+@pytest.mark.parametrize("goal", ["f1", "micro-f1", "precision:0.5", "recall:0.7"])
+def test_an_annotator_does_not_win_by_failing_on_many_texts(goal):
+    systems = [failing("flaky", 0.95), system("steady", 0.8)]
+    tuned, answer = several(toy.documents(150), systems, goal, in_full=True)
+    assert tuned["flaky"].result.tuning.score > tuned["steady"].result.tuning.score
+    assert answer.winner == "steady"
+    said = " ".join(reasons(answer, {name: name for name in tuned}, tuned["steady"].result))
+    assert "flaky fails on about 40% of the texts" in said
+
+
+def test_a_combination_fails_where_its_source_does_but_not_on_texts_that_can_be_split():
+    long = failing("long", 0.9)
+    long.cannot_take = lambda text: "Too long." if text[-1] in "012" else None
+    systems = [long, LearningAnnotator({"long": long})]
+    tuned, _ = several(toy.documents(50), systems, in_full=True)
+    assert [one.result.failure_rate for one in tuned.values()] == pytest.approx([1 / 7] * 2)
 
 
 def test_a_winner_with_a_larger_test_of_its_own_gives_both_scores_with_their_texts():
