@@ -10,14 +10,17 @@ from annotators.calling.store import storing_in
 from annotators.core.annotation import BATCH_TEXTS, SCORE, in_batches, text_digest
 from annotators.core.english import counted
 from annotators.core.errors import DeadEnd, UserError
+from annotators.core.spending import CapReached
 from tuning.actions import applying, library
 from tuning.actions.collections.naming import with_names
 from tuning.collection import read as reader
 from tuning.collection.texts import Annotated, Text
 from tuning.models.collection import Collection, CollectionText, Share
+from tuning.models.recommendation import Recommendation
 from tuning.queueing.claim import Claim
 from tuning.workflows.collections import annotated, gives
 
+CALLS_A_CONNECTION = 8
 State = CollectionText.State
 _TABLE = CollectionText._meta.db_table
 # Making a model instance of each text would cost more than annotating it does.
@@ -90,21 +93,33 @@ def annotate(claim: Claim) -> None:
     with claim.writing():
         Collection.objects.filter(pk=collection.pk).update(gives=gives(tuned.annotator))
     waiting, start = collection.texts.waiting().filter(place__lt=share.end), share.start
-    while ahead := list(
-        waiting.filter(place__gte=start).values_list("place", "length")[:BATCH_TEXTS]
-    ):
+    size = _batch_size(entry)
+    while ahead := list(waiting.filter(place__gte=start).values_list("place", "length")[:size]):
         report()
         applying.check_usable(entry)
         end = next(in_batches(ahead, lambda one: one[1]))[-1][0] + 1
         rows = dict(waiting.filter(place__gte=start, place__lt=end).values_list("id", "text"))
-        with storing_in(collection.reply_set_id):
-            done = with_names(list(annotated(tuned, rows.values())), entry.gold)
+        try:
+            with storing_in(collection.reply_set_id):
+                done = with_names(list(annotated(tuned, rows.values())), entry.gold)
+        except CapReached:
+            if size == 1:
+                raise
+            # She may leave the cap as it is, so the texts that are paid for are kept one by one.
+            size = 1
+            continue
         start, fraction = end, (end - share.start) / (share.end - share.start)
         with claim.writing():
             _keep(list(rows), done)
             claim.update(saved=Now(), crashes=0, fraction=fraction)
     with claim.finishing():
         pass
+
+
+def _batch_size(entry: Recommendation) -> int:
+    """A service is slow, and no text of a batch is shown before its last one is answered."""
+    at_once = [one.concurrency for one in entry.endpoints_used() if not one.built_in]
+    return min(CALLS_A_CONNECTION * max(at_once, default=BATCH_TEXTS), BATCH_TEXTS)
 
 
 def _keep(ids: Sequence[int], texts: Sequence[Annotated]) -> None:

@@ -111,7 +111,12 @@ def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
         reverse("collection-start", args=[collection.pk]), {"entry": entry.pk, "max_tokens": 4_000}
     )
     work()
-    assert "Raise the cap and continue" in as_owner.get(collection.get_absolute_url()).text
+    page = as_owner.get(collection.get_absolute_url()).text
+    assert ("Raise the cap and continue" in page, "Download the workbook" in page) == (True, True)
+    assert (
+        len(server.requests) - paid - annotating.counts(collection).done
+        < entry.endpoint.concurrency
+    )
     as_owner.post(
         reverse("job-cap", args=[annotating.progress(collection).job.pk]), {"max_cost": 1}
     )
