@@ -49,8 +49,6 @@ class Caller(SetUp):
         user: "User | None" = None,
         on_progress: Callable[[], None] = lambda: None,
         language: str = "en",
-        *,
-        tuning: bool = True,
     ) -> None:
         self.endpoint, self.user, self.on_progress = endpoint, user, on_progress
         super().__init__(endpoint.annotator(language, key=key_of(endpoint)))
@@ -65,8 +63,6 @@ class Caller(SetUp):
         self._durations: list[float] = []
         # For calls to a language model outside any work that has a cap of its own.
         self._purse = Purse()
-        # A search stores all the replies that one pass gives, so that it passes no text twice.
-        self._together = every_request(self.parameters) if self.one_pass and tuning else []
         self._where_to_change = (
             "under Admin, Annotators" if user else f"with `pta endpoint {endpoint.name}`"
         )
@@ -132,7 +128,9 @@ class Caller(SetUp):
         by_text: dict[str, dict[str, Call]] = {}
         for key, call in calls.items():
             if call.text not in by_text:
-                others = (Call(request, call.text) for request in self._together)
+                # A gold standard's text may be tuned on next, so all that its pass gives is stored.
+                requests = every_request(self.parameters) if call.place is not None else []
+                others = (Call(request, call.text) for request in requests)
                 by_text[call.text] = {self._store.key(other): other for other in others}
             by_text[call.text][key] = call
         return list(by_text.values())

@@ -86,7 +86,7 @@ def answering_sources(
     made: dict[str, Annotator] = {}
     for one in sources:
         if endpoint := Endpoint.objects.filter(pk=one.endpoint or 0).first():
-            made[one.name] = Caller(endpoint, user, on_progress, language, tuning=gold is not None)
+            made[one.name] = Caller(endpoint, user, on_progress, language)
             made[one.name].look_for(gold.profile.types if gold else ())
         elif gold and (output := Corpus.objects.of(user).filter(pk=one.output or 0).first()):
             made[one.name] = answering(output, gold)

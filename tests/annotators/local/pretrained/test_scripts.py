@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import pta
 from annotators.local.pretrained.token_classifier import TokenClassifier
-from annotators.models import Endpoint
+from annotators.models import Endpoint, StoredReply
 from pta_site.cli.main import pta as commands
 from tests.annotators.local.pretrained import tiny
 from tuning.actions.library import save_corpus
@@ -98,6 +98,9 @@ def test_a_budget_buys_texts_and_each_serves_every_setting(gold, tiny_folder, pa
     assert len(passed) == len(set(passed)) == result.usage.calls == 50
     assert result.calls.search + result.calls.held_out == 50
     assert result.recommended.held_out.micro.f1 == 1
+    stored = StoredReply.objects.count()
+    result.annotator.annotate([TEXT])
+    assert StoredReply.objects.count() == stored + 1
 
 
 def test_a_resumed_job_passes_no_text_again(owner, tiny_folder, passed, work, monkeypatch):
