@@ -111,7 +111,7 @@ def annotate_texts(request: UserRequest, asked: Texts) -> JsonResponse:
         )
     if any(not text.isascii() and text.encode(errors="ignore").decode() != text for text in texts):
         raise UserError("A text contains an incomplete character. Send valid Unicode.")
-    entry = _entry(request, asked.domain, asked.annotator)
+    entry = _for_new_texts(request, asked)
     outcomes = applying.annotate_now(entry, texts, asked.cap)
     results = [
         {"annotations": None if problem else list(map(_annotation, labels)), "problem": problem}
@@ -125,7 +125,7 @@ def annotate_texts(request: UserRequest, asked: Texts) -> JsonResponse:
 @router.get("/recommendation/file", response={404: Message})
 def read_annotator_file(request: UserRequest, domain: str, annotator: str = "") -> HttpResponse:
     """The saved annotator, for `pta annotate` and `pta.load`."""
-    return downloads.annotator_file(_entry(request, domain, annotator))
+    return downloads.annotator_file(_best(_entries(request, domain, annotator)))
 
 
 @router.get("/collections", response=list[Listed])
@@ -153,9 +153,7 @@ def annotate_collection(
     request: UserRequest, collection_id: int, asked: Recommended
 ) -> Status[Json]:
     """Starts annotating. Any earlier annotations of the collection are replaced."""
-    annotating.start(
-        _own(request, collection_id), _entry(request, asked.domain, asked.annotator), asked.cap
-    )
+    annotating.start(_own(request, collection_id), _for_new_texts(request, asked), asked.cap)
     return Status(202, _state(request, collection_id))
 
 
@@ -211,14 +209,22 @@ def _own(request: UserRequest, collection_id: int) -> Collection:
     return get_object_or_404(Collection, owner=request.user, pk=collection_id)
 
 
-def _entry(request: UserRequest, domain: str, annotator: str) -> Recommendation:
+def _for_new_texts(request: UserRequest, asked: Recommended) -> Recommendation:
+    entries = _entries(request, asked.domain, asked.annotator)
+    return _best([one for one in map(applying.stand_in, entries) if not one.is_recorded] or entries)
+
+
+def _entries(request: UserRequest, domain: str, annotator: str) -> list[Recommendation]:
     owner, domain = request.user, printable(domain)
     # The exact spelling is tried first, since looking for the usual one takes a query.
     entries = _current(owner, domain) or _current(owner, recommending.usual_spelling(owner, domain))
     if annotator:
         entries = [e for e in entries if e.annotator and e.annotator.choice_key == annotator]
-    entry = best_among(entries)
-    if not entry:
+    return entries
+
+
+def _best(entries: list[Recommendation]) -> Recommendation:
+    if not (entry := best_among(entries)):
         raise HttpError(404, "There is no such current recommendation. Check the domain's name.")
     return entry
 

@@ -20,6 +20,7 @@ from tuning.actions.recommended import (
     tuned_annotator,
     with_settings,
 )
+from tuning.actions.recommending import history
 from tuning.collection.texts import Text
 from tuning.gold.document import Label
 from tuning.models.recommendation import Recommendation
@@ -33,14 +34,25 @@ Outcome = tuple[list[Label], str]
 
 
 def usable(owner: User) -> list[Recommendation]:
-    """The user's current recommendations that can take new texts, the newest first."""
+    """The user's recommendations for new texts, the newest first."""
     allowed = set(Endpoint.objects.usable_by(owner).values_list("pk", flat=True))
     entries = Recommendation.objects.filter(owner=owner, current=True, endpoint__in=allowed)
     return [
         entry
-        for entry in entries.select_related("endpoint").defer("shaped_by")
+        for entry in map(stand_in, entries.select_related("endpoint").defer("shaped_by"))
         if all(source.endpoint in allowed for source in entry.sources)
     ]
+
+
+def stand_in(entry: Recommendation) -> Recommendation:
+    """For a combination with recorded outputs, the newest one without them, if there is one."""
+    earlier = history(entry).defer("shaped_by") if entry.is_recorded else ()
+    return next((one for one in earlier if not one.is_recorded), entry)
+
+
+def needing_outputs(owner: User) -> list[Recommendation]:
+    entries = Recommendation.objects.filter(owner=owner, current=True).defer("shaped_by")
+    return [entry for entry in entries if entry.is_recorded]
 
 
 def check_usable(entry: Recommendation) -> None:

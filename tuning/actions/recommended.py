@@ -42,11 +42,13 @@ def with_settings(entry: Recommendation, annotator: Annotator) -> TunedAnnotator
 
 
 def live_endpoint(entry: Recommendation) -> Endpoint:
-    if entry.is_recorded or not entry.endpoint:
+    if entry.is_recorded:
         raise DeadEnd(
-            f"{entry} cannot annotate new texts, because it depends on a recorded output or on an "
-            "annotator that has been deleted. Choose another recommendation."
+            f"{entry} cannot annotate new texts, because it relies on a recorded output. Start a "
+            "run without recorded outputs, and use its recommendation."
         )
+    if not entry.endpoint:
+        raise DeadEnd(f"The annotator of {entry} has been deleted. Choose another recommendation.")
     return entry.endpoint
 
 

@@ -68,7 +68,9 @@ def against_current(tuning: Tuning, result: Result) -> Result:
     """The user or another run may have changed the current settings since they were tested."""
     if result.learning:
         entry = current_for(tuning)
-        if not entry or not entry.learned_texts:
+        # A run without recorded outputs is how she gets an annotator that takes new texts.
+        freed = entry and entry.is_recorded and not any(one.output for one in tuning.sources)
+        if not entry or not entry.learned_texts or freed:
             return replace(result, current=None)
         enough = result.learning.texts >= entry.learned_texts
         gives_way = enough and _supersedes(tuning, result, entry)

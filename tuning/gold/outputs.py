@@ -28,9 +28,9 @@ def pair_outputs(gold: Sequence[Document], output: Sequence[Document]) -> Sequen
     places = _Index(gold, output).places()
     if places.count(None) == len(places):
         raise UserError(
-            "The output contains none of the gold standard's texts: no ids match and no texts "
-            f"match. The output begins with {_beginning(output)}, and the gold standard with "
-            f"{_beginning(gold)}. Check that the system was run on this gold standard."
+            "The output contains none of your texts: no ids match and no texts match. The output "
+            f"begins with {_beginning(output)}, and your texts begin with {_beginning(gold)}. "
+            "Check that the system was run on these texts."
         )
     others_empty = all(document.others_empty for document in output)
     if others_empty:

@@ -99,8 +99,6 @@ def command(
     A model is downloaded and offered to all users: pta endpoint hf:dslim/bert-base-NER
     """
     set_up()
-    from annotators.calling.trial import try_once
-    from annotators.core.annotator import TEST_TEXT
     from annotators.endpoints import managing
     from annotators.models import Endpoint
 
@@ -124,18 +122,26 @@ def command(
         endpoint.refresh_from_db()
     print_table(["name", endpoint.name], _facts(endpoint))
     if tests:
-        try:
-            reply, _, doubt = try_once(managing.endpoint_named(name), TEST_TEXT)
-        except Fault as fault:
-            raise UserError(f"{fault} Check --address and --key, or test again later.") from None
-        managing.announce_mended(endpoint)
-        print_note(f"{'It answers.' if doubt else 'It works.'} In “{TEST_TEXT}” it found:")
-        rows = [
-            [one.mention or "", entity_name(one.entity or "") or one.type or ""] for one in reply
-        ]
+        _test(name)
+
+
+def _test(name: str) -> None:
+    from annotators.calling.trial import try_once
+    from annotators.core.annotator import TEST_TEXT
+    from annotators.endpoints import managing
+
+    endpoint = managing.endpoint_named(name)
+    try:
+        reply, _, doubt = try_once(endpoint, TEST_TEXT)
+    except Fault as fault:
+        raise UserError(f"{fault} Check --address and --key, or test again later.") from None
+    managing.announce_mended(endpoint)
+    print_note(f"{'It answers.' if doubt else 'It works.'} It was sent “{TEST_TEXT}”")
+    rows = [[one.mention or "", entity_name(one.entity or "") or one.type or ""] for one in reply]
+    if rows:
         print_table(["mention", "type" if endpoint.pretrained else "entity"], rows)
-        if doubt:
-            print_note(f"{doubt} You can do that under Admin, Annotators.")
+    if doubt:
+        print_note(f"{doubt} You can do that under Admin, Annotators.")
 
 
 def _model_added(name: str, update: bool) -> str | None:

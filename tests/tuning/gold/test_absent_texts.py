@@ -37,5 +37,5 @@ def test_where_most_texts_are_absent_the_user_is_asked(answers):
 
 
 def test_ids_that_do_not_pair_are_shown(answers):
-    with pytest.raises(UserError, match="the id “d1”, and the gold standard with the id “1”"):
+    with pytest.raises(UserError, match="the id “d1”, and your texts begin with the id “1”"):
         answers("id,entity\nd1,Bonn\n")

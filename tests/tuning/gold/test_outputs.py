@@ -55,7 +55,7 @@ def test_an_id_for_different_texts_is_an_error():
 
 
 def test_an_output_for_other_texts_is_an_error():
-    with pytest.raises(UserError, match="none of the gold standard's texts"):
+    with pytest.raises(UserError, match="none of your texts"):
         pair_outputs(GOLD, [answer("In Rome.")])
 
 

@@ -91,6 +91,7 @@ def test_the_result_names_the_cheapest_and_its_recommendation_annotates(
     asked = values | {"text": NEW, "entry": entry.pk}
     assert "Ann7" in as_owner.post(reverse("try-annotate", args=["chat"]), asked).text
     assert server.asked[-1].fields["messages"][1:-1]
+    assert "all its places</option>" in as_owner.get(reverse("try")).text
 
     saved = applying.saved_file(entry)
     with ZipFile(BytesIO(saved)) as archive:

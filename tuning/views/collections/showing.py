@@ -44,6 +44,7 @@ def uploading(user: User) -> dict[str, Any]:
     """For collections/upload.html."""
     return {
         "collections": Collection.objects.filter(owner=user),
+        "needing_outputs": applying.needing_outputs(user),
         "max_bytes": MAX_BYTES,
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
     }
@@ -60,7 +61,11 @@ def choosing(collection: Collection, asked: int) -> dict[str, Any]:
         ticked = best if best and best in entries else entries[0]
         # Only the user ticks an outside service.
         ticked = None if any(one.outside for one in ticked.endpoints_used()) else ticked
-    return {"entries": entries, "offer": _offer(collection, ticked) if ticked else None}
+    return {
+        "entries": entries,
+        "offer": _offer(collection, ticked) if ticked else None,
+        "needing_outputs": applying.needing_outputs(collection.owner),
+    }
 
 
 def offered(collection: Collection) -> list[Recommendation]:

@@ -26,6 +26,7 @@ from annotators.knowledge.entities import NIL, entity_name
 from annotators.knowledge.type_mapping import retyped
 from annotators.local.learned_annotator import NAME as LEARNER
 from annotators.models import Endpoint
+from tuning.actions.applying import usable
 from tuning.actions.best import current_best
 from tuning.actions.recommended import tuned_annotator
 from tuning.models.recommendation import Recommendation
@@ -50,6 +51,10 @@ class Control(NamedTuple):
     values: list[str]
     chosen: int
 
+    @property
+    def slides(self) -> bool:
+        return self.parameter.numeric and not self.parameter.names
+
 
 class Side(NamedTuple):
     title: str
@@ -62,7 +67,7 @@ class Side(NamedTuple):
 @require_GET
 def page(request: UserRequest) -> HttpResponse:
     saved = _saved(request.user)
-    current = [one for one in saved.filter(current=True) if not one.is_recorded]
+    current = usable(request.user)
     endpoints = Endpoint.objects.usable_by(request.user).exclude(adapter=LEARNER)
     kind, _, name = request.GET.get("what", "").partition(":")
     entry = endpoint = None

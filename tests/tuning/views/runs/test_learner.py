@@ -4,15 +4,18 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from annotators.models import Endpoint
 from pta_site.accounts.own_data import delete_account, export_data
 from tests.annotators.local.learner.lessons import documents
+from tests.pta_site.test_api import api_of
 from tests.services.loopback import endpoint_for, serve
 from tuning.actions.library import save_corpus
+from tuning.actions.recommending import make_current
 from tuning.actions.runs import launch
-from tuning.gold.document import Reading
+from tuning.gold.document import Document, Label, Reading
 from tuning.models.comparison import Comparison
 from tuning.models.learned import FittedModel
 from tuning.models.recommendation import Recommendation
@@ -36,6 +39,42 @@ def entry(owner, learner, rake, work):
     launch(owner, gold_of(owner, documents(150, "keyword")), "", [learner], QUICK, combined=[rake])
     work()
     return Recommendation.objects.get(current=True)
+
+
+def test_a_combination_with_a_recorded_output_is_explained_and_leaves_her_an_annotator(
+    as_owner, owner, learner, work
+):
+    def learned(*combined):
+        launch(owner, gold, "Flu", [learner], QUICK, combined=combined)
+        work()
+        return Recommendation.objects.get(current=True)
+
+    def annotated():
+        asked = {"domain": "Flu", "text": NEW.text}
+        return api_of(owner).post("/api/annotate", asked, content_type="application/json")
+
+    texts = [
+        Document(one.text, (Label(mention=one.text.split()[number % 4]),))
+        for number, one in enumerate(documents(10, "keyword"))
+    ]
+    gold = gold_of(owner, texts)
+    output = save_corpus(owner, Reading("pta", texts), name="Old system", kind="output")
+    combined = learned(output)
+    assert '--with "Old system=OUTPUT"' in as_owner.get(combined.get_absolute_url()).text
+    assert "Start a run without recorded outputs" in annotated().text
+    address = as_owner.post(
+        reverse("collection-new"), {"chosen": SimpleUploadedFile("a.txt", b"Flu")}
+    ).url
+    work()
+    for page in (as_owner.get(one).text for one in (address, reverse("try"))):
+        assert "relies on recorded outputs" in page
+        assert "no tuned annotator" not in page
+
+    plain = learned()
+    assert plain.gain.recommended < combined.gain.recommended
+    make_current(combined)
+    assert f'name="entry" value="{plain.pk}"' in as_owner.get(address).text
+    assert annotated().status_code == 200
 
 
 def try_it(client, entry):
