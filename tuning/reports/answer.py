@@ -61,8 +61,8 @@ def reasons(answer: Answer, titles: Mapping[str, str], result: Result) -> list[s
             f"In all, {wording.right_and_found(answer.micro)}.",
         ]
     sentences += [
-        f"{titles[key]} fails on about {max(rate, 0.01):.0%} of the texts. Its scores leave those "
-        "out, but their labels counted as missed when the annotators were ranked."
+        f"{titles[key]} fails on {_failing(rate)}. Its scores leave those out, "
+        "but their labels counted as missed when the annotators were ranked."
         for key, rate in answer.failure_rates.items()
     ]
     if result.held_out_texts > answer.held_out_texts:
@@ -91,9 +91,14 @@ def tuning_score(result: Result) -> str:
     tuning = result.tuning
     if not tuning:
         return ""
+    failing = f", but fails on {_failing(result.failure_rate)}" if result.failure_rate else ""
     if result.target:
-        return both_shares(tuning.micro)
-    return f"{result.gain.measure} {tuning.score:.3f}"
+        return both_shares(tuning.micro) + failing
+    return f"{result.gain.measure} {tuning.score:.3f}{failing}"
+
+
+def _failing(rate: float) -> str:
+    return f"about {max(rate, 0.01):.0%} of the texts"
 
 
 def both_shares(scores: Scores | None) -> str:

@@ -19,6 +19,7 @@ from tuning.search.briefing import MOST_EXAMPLES, brief_from, example_places, wi
 from tuning.search.budget import total_calls
 from tuning.search.checks import check_options
 from tuning.search.learned import Learning
+from tuning.search.notes import ENDINGS
 from tuning.search.options import BUDGETS, SMALLEST_BUDGET, Options
 from tuning.search.plan import with_goal
 from tuning.search.pool import Pool
@@ -97,7 +98,8 @@ class Prompting:
                 *plan.probed.notes,
                 *([prompt_notes.capped(plan.calls + plan.probed.calls)] if plan.capped else []),
                 *prompt_notes.on_examples(self.tested.brief, problem, self._gold, self._split),
-                *result.notes,
+                # More effort would not help a run that its cap has limited.
+                *(one for one in result.notes if not (plan.capped and one == ENDINGS["budget"])),
             ],
         )
 

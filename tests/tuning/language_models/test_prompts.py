@@ -73,6 +73,7 @@ def test_a_run_plans_to_finish_within_its_cap_and_keeps_that_plan(server, model)
         )
     assert 10_000 < purse.spent.tokens <= 35_000
     assert "To stay within its cap" in whole.result.notes[0]
+    assert "more effort" not in " ".join(whole.result.notes)
     paid, midway = len(server.requests), next(filter(None, saved))
     resumed = tune(gold, Caller(model), TYPED, Options(), offline, checkpoint=midway)
     assert (resumed.result, len(server.requests)) == (whole.result, paid)

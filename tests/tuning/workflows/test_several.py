@@ -10,7 +10,7 @@ from annotators.local.learning_annotator import LearningAnnotator
 from tests.tuning.search import toy
 from tuning.gold.dataset import Dataset
 from tuning.gold.document import Label, Reading
-from tuning.reports.answer import cost_of_a_thousand, reasons
+from tuning.reports.answer import cost_of_a_thousand, reasons, tuning_score
 from tuning.workflows.screening import screen
 from tuning.workflows.several import tune_several
 
@@ -140,6 +140,7 @@ def test_an_annotator_does_not_win_by_failing_on_many_texts(goal):
     assert answer.winner == "steady"
     said = " ".join(reasons(answer, {name: name for name in tuned}, tuned["steady"].result))
     assert "flaky fails on about 40% of the texts" in said
+    assert "fails on about 40%" in tuning_score(tuned["flaky"].result)
 
 
 def test_a_combination_fails_where_its_source_does_but_not_on_texts_that_can_be_split():
