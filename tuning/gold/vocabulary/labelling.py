@@ -86,7 +86,14 @@ class Labelling:
                 f"The vocabulary contains only {self.matched:,} of the "
                 f"{counted(self.labels, 'label')}"
             )
-            return [ReadingProblem("all texts", f"{known}, so all were left as they are.")]
+            lacking = next(one for one, _ in self._counts.most_common() if not self._find(one))
+            return [
+                ReadingProblem(
+                    "all texts",
+                    f"{known}, so all were left as they are. For example, it has no "
+                    f"{quoted(lacking)}.",
+                )
+            ]
         problems = [one.problem() for one in self.unmatched()]
         more = (
             "Unknown or ambiguous labels that are not listed here: "

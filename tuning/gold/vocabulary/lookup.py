@@ -77,6 +77,8 @@ class Vocabulary:
         for index in ("_by_name", "_by_synonym", "_by_foreign_name"):
             yield _as_written(getattr(self, index).get(folded), words)
         yield self._by_last_part.get(words)
+        if words.isdecimal():
+            yield self._by_number.get(words.lstrip("0"))
 
     def _current(self, entries: list[Entry]) -> list[Entry]:
         """Retired concepts give way to what replaced them, if anything did."""
@@ -122,6 +124,12 @@ class Vocabulary:
     def _by_last_part(self) -> Index:
         """Such as p123 for http://example.org/p123, or 0001250 for HP:0001250."""
         return self._index(lambda entry: re.split("[/#:]", entry.id)[-1:])
+
+    @cached_property
+    def _by_number(self) -> Index:
+        """A spreadsheet turns 0042 into 42, in the vocabulary or in the labels."""
+        ids = self._index(lambda entry: [entry.key.removeprefix(_OWN).lstrip("0")])
+        return {number: found for number, found in ids.items() if number.isdecimal()}
 
     def _index(self, words_of: Callable[[Entry], Iterable[str]]) -> Index:
         index: Index = {}

@@ -63,6 +63,15 @@ def test_an_output_may_spell_them_in_any_way_too(sheet, vocabulary, column):
     assert (result.match, result.tp, result.fp, result.fn) == ("entity", 8, 1, 1)
 
 
+def test_ids_match_where_a_spreadsheet_has_dropped_their_leading_zeros(sheet, tmp_path):
+    (tmp_path / "codes.csv").write_text("id,name\n0042,Rash\n7,Fever\n01,Cough\n001,Cold")
+    labels = sheet("gold.csv", "keywords", ["42; 007", "01", "1"])
+    gold = api.read(labels, vocabulary=tmp_path / "codes.csv")
+    names = [label.name for one in gold.documents for label in one.labels]
+    assert names == ["Rash", "Fever", "Cough", None]
+    assert "“1” (1 label) is ambiguous" in gold.reading.problems[-1].message
+
+
 def test_ambiguous_and_unknown_labels_are_listed_and_still_count(pta, sheet, vocabulary):
     gold = sheet("gold.csv", "keywords", ["Fits; Rash", "Attack", "Rash; Fits", "HP:0009999"])
     shown = json.loads(pta("inspect", gold, "--vocabulary", vocabulary, "--json").stdout)
