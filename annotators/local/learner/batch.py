@@ -1,5 +1,7 @@
 """Texts, and everything that can be computed from them without labels."""
 
+from functools import cached_property
+
 import numpy as np
 
 from annotators.local.learner.arrays import Array, running, slices
@@ -10,6 +12,7 @@ from annotators.local.learner.vectors import Terms, Unit
 
 # The number of words in a batch, and each text's extra memory, counted in words.
 _AT_ONCE, _WORDS_A_TEXT = 150_000, 100
+_LONGEST_OPENING = 50
 
 
 class Batch:
@@ -37,6 +40,11 @@ class Batch:
         """Its first texts: at most `texts` of them, with about `words` words at most."""
         count = min(texts, int(np.sum(running(self.tokens.sizes)[:-1] < words)))
         return self if count == len(self) else self.take(np.arange(count))
+
+    @cached_property
+    def openings(self) -> "Batch":
+        """The words of each text's first line, which is often a title or a question."""
+        return Batch(self.task, self.tokens.first_lines(_LONGEST_OPENING), {}, {})
 
     def terms(self, unit: Unit) -> Terms:
         """Each text's terms. The first words weigh more, since they often name the topic."""

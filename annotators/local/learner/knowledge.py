@@ -15,11 +15,12 @@ from annotators.local.learner.sources import agreement, titles
 from annotators.local.learner.sources.abbreviations import Abbreviations
 from annotators.local.learner.sources.annotators import Scales, prefix
 from annotators.local.learner.sources.memory import MEMORY, remembered
-from annotators.local.learner.sources.neighbours import Neighbours
+from annotators.local.learner.sources.neighbours import NO_VOTES, Neighbours
 from annotators.local.learner.sources.phrases import Wording, looks, phrases, prominence
 from annotators.local.learner.sources.records import Records
 from annotators.local.learner.sources.ridge import Ridge
 from annotators.local.learner.sources.tagger import Tagger, Tags
+from annotators.local.learner.sources.topics import Topics
 from annotators.local.learner.sources.vocabulary import VOCABULARY, Vocabulary
 from annotators.local.learner.values import BLANK
 
@@ -46,6 +47,8 @@ class Knowledge(Struct):
     neighbours: Neighbours | None
     # If the labels are Wikipedia titles, this is that Wikipedia's language.
     wikipedia: str | None
+    # None unless the labels are keywords or subjects of whole texts.
+    topics: Topics | None = None
 
     @classmethod
     def of(
@@ -59,7 +62,9 @@ class Knowledge(Struct):
         task, memory = batch.task, remembered(labels, vocabulary)
         head = batch.head(len(batch), _MOST_WORDS)
         taught = labels.take(np.arange(len(head)), head.tokens)
-        spans = stacked([*head.given.values(), *_plain_spans(head, memory)])
+        recalled, *own_phrases = _plain_spans(head, memory)
+        spans = stacked([*head.given.values(), recalled, *own_phrases])
+        named = stacked([recalled, head.given[VOCABULARY]] if vocabulary else [recalled])
         tagged = (task.match != "entity" or not vocabulary) and (taught.rows.first != NOWHERE).any()
         return cls(
             memory,
@@ -69,6 +74,7 @@ class Knowledge(Struct):
             Tagger.of(head, taught) if tagged else None,
             Neighbours.of(batch, labels, ridge) if task.value in ("entity", "phrase") else None,
             None if vocabulary else titles.wikipedia_of(taught),
+            Topics.of(ridge, taught, named) if ridge and len(taught.wanted) else None,
         )
 
     def propose(self, batch: Batch, vocabulary: Vocabulary | None) -> Proposal:
@@ -80,7 +86,7 @@ class Knowledge(Struct):
         given = list((batch.given | others).values())
         names = {MEMORY: self.memory} | ({VOCABULARY: vocabulary.names} if vocabulary else {})
         found = self._spans(batch, given, stacked(list(others.values())), names)
-        votes = self.neighbours.votes(batch) if self.neighbours else {}
+        votes = self.neighbours.votes(batch) if self.neighbours else NO_VOTES
         if not batch.task.by_place:
             loose = [one[one.first == NOWHERE] for one in given]
             loose += self.neighbours.propose(votes) if self.neighbours else []
@@ -91,6 +97,8 @@ class Knowledge(Struct):
         if self.neighbours:
             found.numbers |= self.neighbours.describe(votes, found)
             links["companions"] = self.neighbours.values, self.neighbours.companions
+        if self.topics:
+            found.numbers |= self.topics.describe(votes.similarity, found)
         if vocabulary:
             found.numbers |= vocabulary.describe(batch, found)
             links |= vocabulary.links

@@ -57,6 +57,17 @@ class Tokens:
         bounds = running(self.sizes[texts])
         return Tokens(chosen, self.words, bounds, self.word[places], self.offsets[places])
 
+    def first_lines(self, longest: int) -> "Tokens":
+        """Each text's words before its first line break, but at most `longest` of them."""
+        breaks = (f"{text}\n".find("\n", len(text) - len(text.lstrip())) for text in self.texts)
+        ends = np.fromiter(breaks, np.int64)
+        first, last = self.span(np.arange(len(ends)), 0 * ends, ends)
+        sizes = np.minimum(last + 1 - first, longest)
+        _, places = ranges(first, first + sizes)
+        return Tokens(
+            self.texts, self.words, running(sizes), self.word[places], self.offsets[places]
+        )
+
     def __len__(self) -> int:
         return len(self.word)
 

@@ -1,10 +1,12 @@
 """The labels of similar tuning texts, which need not occur in the text."""
 
+from typing import NamedTuple
+
 import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 
-from annotators.local.learner.arrays import Numbers, highest, total
+from annotators.local.learner.arrays import Array, Numbers, highest, total
 from annotators.local.learner.batch import Batch
 from annotators.local.learner.candidates import Candidates
 from annotators.local.learner.hashes import Index, picked
@@ -26,6 +28,16 @@ _PROPOSED = {"similar texts": 15, "words point to it": 15, "ridge": 40}
 _TEXTS_A_TERM = 100
 _VALUES_A_TERM = 20
 _COMPANIONS = 50
+
+
+class Votes(NamedTuple):
+    # For each of several methods, a matrix of texts by values.
+    scores: dict[str, csr_array]
+    # What `Ridge.compared` gave, if there is a ridge.
+    similarity: Array = np.zeros((0, 0), np.float32)
+
+
+NO_VOTES = Votes({})
 
 
 class Neighbours(Struct):
@@ -59,13 +71,12 @@ class Neighbours(Struct):
         companions = with_data(
             together, together.data / (texts[row] + 2) * (row != together.indices)
         )
-        ridge = ridge if len(values) and ridge and ridge.vectors.shape[0] else None
+        ridge = ridge if len(values) and ridge else None
         return cls(
             values, had, companions, stems, strongest(postings, _TEXTS_A_TERM), pointers, ridge
         )
 
-    def votes(self, batch: Batch) -> dict[str, csr_array]:
-        """Scores from several methods, each a matrix of texts by values."""
+    def votes(self, batch: Batch) -> Votes:
         vectors = self.stems.vectors(batch.terms("stems"))
         near = best_products(vectors, self.postings, _NEAREST)
         row, weights = rows_of(near), near.data**2
@@ -81,28 +92,35 @@ class Neighbours(Struct):
                 with_data(vectors, np.ones(vectors.nnz)), strong, 200
             ),
         }
-        if self.ridge:
-            shares = self.ridge.shares(batch)
-            labels = self.labels[: shares.shape[1]]
-            used = np.flatnonzero(np.bincount(labels.indices)).astype(np.int32)
-            scores = shares @ labels[:, used]
-            high = csr_array(np.where(scores > 0.002, scores, 0))
-            found["ridge"] = csr_array(
-                (high.data, used[high.indices], high.indptr), (len(batch), len(self.values))
-            )
-        return found
+        if not self.ridge:
+            return Votes(found)
+        similarity = self.ridge.compared(batch)
+        found["ridge"] = self._shared_out(self.ridge.shares(similarity))
+        if ridge := self.ridge.of_openings:
+            shares = ridge.shares(ridge.compared(batch.openings))
+            found["ridge of the opening"] = self._shared_out(shares)
+        return Votes(found, similarity)
 
-    def propose(self, votes: dict[str, csr_array]) -> list[Candidates]:
-        best = [strongest(votes[name], most) for name, most in _PROPOSED.items() if name in votes]
+    def _shared_out(self, shares: Array) -> csr_array:
+        labels = self.labels[: shares.shape[1]]
+        used = np.flatnonzero(np.bincount(labels.indices)).astype(np.int32)
+        scores = shares @ labels[:, used]
+        high = csr_array(np.where(scores > 0.002, scores, 0))
+        shape = len(shares), len(self.values)
+        return csr_array((high.data, used[high.indices], high.indptr), shape)
+
+    def propose(self, votes: Votes) -> list[Candidates]:
+        scores = votes.scores
+        best = [strongest(scores[name], most) for name, most in _PROPOSED.items() if name in scores]
         return [
             Candidates.anywhere(rows_of(one), self.values.keys[one.indices], {}) for one in best
         ]
 
-    def describe(self, votes: dict[str, csr_array], found: Candidates) -> Numbers:
+    def describe(self, votes: Votes, found: Candidates) -> Numbers:
         column = self.values.find(found.value)
         texts = picked(np.bincount(self.labels.indices, minlength=len(self.values)), column)
         numbers = {"neighbours.texts with it": np.log1p(texts), "neighbours.known": texts > 0}
-        for name, matrix in votes.items():
+        for name, matrix in votes.scores.items():
             own = entries(matrix, found.text, column)
             best = highest(rows_of(matrix), matrix.data, matrix.shape[0], 1e-9)[found.text]
             numbers[f"neighbours.{name}"] = np.sqrt(own)
