@@ -191,18 +191,18 @@ def delete_collection(request: UserRequest, collection_id: int) -> Status[None]:
 
 
 @router.get(
-    "/collections/{int:collection_id}/download/{slug:to}", response={404: Message, 503: Message}
+    "/collections/{int:collection_id}/download/{slug:to}", response={404: Message, 429: Message}
 )
 def download_collection(request: UserRequest, collection_id: int, to: str) -> HttpResponseBase:
     """The collection's `downloads` has an address for each format.
 
-    A large workbook is made in the background. Ask again while the status is 503.
+    A large workbook is made in the background. Ask again while the status is 429.
     """
     try:
         return downloads.annotations_file(_own(request, collection_id), to)
     except downloads.NotReady as error:
-        # Unlike 202, clients take this for a failure, and many of them try again by themselves.
-        return JsonResponse({"detail": str(error)}, status=503, headers={"Retry-After": "5"})
+        # With 202 a client would save this answer as the file, and 503 would report a fault.
+        return JsonResponse({"detail": str(error)}, status=429, headers={"Retry-After": "5"})
 
 
 def _own(request: UserRequest, collection_id: int) -> Collection:

@@ -30,7 +30,7 @@ def made(as_owner, work):
 
 
 def test_the_page_and_the_api_say_that_it_is_being_made(
-    owner, as_owner, rake, annotate, work, monkeypatch
+    owner, as_owner, rake, annotate, work, monkeypatch, caplog
 ):
     address, api = annotate(rake, sheet()), api_of(owner)
     in_the_api = f"/api{address}download/xlsx"
@@ -39,7 +39,8 @@ def test_the_page_and_the_api_say_that_it_is_being_made(
     early = api.get(in_the_api)
 
     assert "makes its workbook in the background" in page
-    assert (early.status_code, early["Retry-After"]) == (503, "5")
+    assert (early.status_code, early["Retry-After"]) == (429, "5")
+    assert "ERROR" not in caplog.text
     Job.objects.filter(kind="workbook").update(status="failed", message="It broke.")
     assert "It broke." in as_owner.get(address).text
     assert api.get(in_the_api).json()["detail"] == "It broke."
