@@ -71,7 +71,7 @@ def combining(learner: Annotator, sources: Sequence[Given | FileName], gold: Dat
 
 
 def _usual_sources(gold: Dataset) -> Sequence[Given]:
-    if gains_from_embeddings(gold.profile):
+    if gains_from_embeddings(gold.profile, gold.documents):
         return embedder_for(gold)
     linker = live_annotator(LINKER, gold.language)
     return [linker] * needs_linker(linker, gold.profile, gold.language, online)

@@ -67,7 +67,7 @@ def launch(
     check(options, gold.profile)
     combined = combined or [one for one in choices if combines_freely(one.annotator())]
     if not combined and any(map(learns, choices)):
-        combined = usual_sources(owner, gold.profile, gold.language)
+        combined = usual_sources(owner, gold)
     annotators = [described(choice, gold.language, combined) for choice in choices]
     matching = matching_for(gold.profile, gold.language, annotators, online, mode, whole_words)
     domain = domain_for(owner, gold, domain)

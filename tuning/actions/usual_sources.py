@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from annotators.calling.wikipedia_access import online
 from annotators.models import Endpoint
 from tuning.gold.profile import Profile
+from tuning.models.corpus import Corpus, StoredDocuments
 from tuning.workflows.usual_sources import (
     EMBEDDER,
     LINKER,
@@ -14,8 +15,9 @@ from tuning.workflows.usual_sources import (
 )
 
 
-def usual_sources(user: User, gold: Profile, language: str) -> list[Endpoint]:
-    if gains_from_embeddings(gold):
+def usual_sources(user: User, corpus: Corpus) -> list[Endpoint]:
+    gold, language = corpus.profile, corpus.language
+    if gains_from_embeddings(gold, StoredDocuments(corpus)):
         return embedder(user, gold, language)
     linkers = Endpoint.objects.usable_by(user).filter(name=LINKER)
     return [one for one in linkers if needs_linker(one.annotator(), gold, language, online)]

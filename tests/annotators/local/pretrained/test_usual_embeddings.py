@@ -19,11 +19,9 @@ from tuning.actions import applying
 from tuning.actions.library import save_corpus
 from tuning.actions.runs import launch
 from tuning.actions.usual_sources import usual_sources
-from tuning.gold.document import Reading
-from tuning.gold.profile import profile
+from tuning.gold.document import Label, Reading
 from tuning.models.recommendation import Recommendation
 from tuning.search.options import Genetics, Options
-from tuning.workflows.usual_sources import MOST_WORDS_TO_EMBED
 
 pytestmark = needs_extra
 GENETICS = Genetics(patience=1, generations=2)
@@ -70,15 +68,22 @@ def test_a_script_uses_them_unless_it_names_other_sources(model, monkeypatch, tm
     assert sources(combine=["rake"]) == ["RAKE keywords"]
 
 
-def test_they_are_left_out_where_they_do_not_suit(model, owner):
-    keywords = profile(TEXTS)
-    assert usual_sources(owner, keywords, "en") == [model]
+def test_they_are_left_out_where_they_do_not_suit(model, owner, monkeypatch):
+    def sources(texts=TEXTS, language="en"):
+        gold = save_corpus(owner, Reading("pta", texts, language=language), name="Illnesses")
+        return usual_sources(owner, gold)
 
-    assert usual_sources(owner, keywords, "de") == []
-    assert usual_sources(owner, profile(documents(20, "typed")), "en") == []
-    assert usual_sources(owner, replace(keywords, words=MOST_WORDS_TO_EMBED + 1), "en") == []
+    assert sources() == [model]
+
+    assert sources(language="de") == []
+    assert sources(documents(20, "typed")) == []
+    subjects = [replace(one, labels=(Label(mention="Medicine"),)) for one in TEXTS]
+    assert sources([TEXTS[0], *subjects, *subjects]) == []
+    with monkeypatch.context() as patch:
+        patch.setattr("tuning.workflows.usual_sources.MOST_WORDS_TO_EMBED", 10)
+        assert sources() == []
     Endpoint.objects.filter(pk=model.pk).update(everyone=False)
-    assert usual_sources(owner, keywords, "en") == []
+    assert sources() == []
     Endpoint.objects.filter(pk=model.pk).update(everyone=True)
     shutil.rmtree(model.pinned.source)
-    assert usual_sources(owner, keywords, "en") == []
+    assert sources() == []
