@@ -257,9 +257,10 @@ def settings_line(settings: Settings) -> str:
     return ", ".join(f"{name} = {typed(value)}" for name, value in settings.items())
 
 
-def changes_line(settings: Settings, parameters: Sequence[Parameter]) -> str:
+def changes_line(settings: Settings, parameters: Sequence[Parameter], learned: bool) -> str:
     changed = {p.name: settings[p.name] for p in parameters if settings[p.name] != p.default}
-    return settings_line(changed) or "Nothing changed"
+    changes = ["Learned from your labels" * learned, settings_line(changed)]
+    return "; ".join(filter(None, changes)) or "Nothing changed"
 
 
 def parameter_rows(outcomes: Mapping[str, Outcome]) -> list[tuple[str, list[str]]]:

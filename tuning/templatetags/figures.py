@@ -9,15 +9,20 @@ from django.utils.safestring import SafeString
 from annotators.core.english import counted
 from annotators.core.spending import dollars
 from annotators.knowledge.entities import entity_name
+from tuning.models.recommendation import Recommendation
 from tuning.reports.wording import changes_line, settings_line
 from tuning.views.cells import table_cells
 
 register = Library()
 register.filter("entity", entity_name)
 register.filter("settings", settings_line)
-register.filter("changes", changes_line)
 register.filter(table_cells)
 register.filter(dollars)
+
+
+@register.filter
+def changes(entry: Recommendation) -> str:
+    return changes_line(entry.settings, entry.parameters, bool(entry.learned_texts))
 
 
 @register.simple_block_tag

@@ -39,7 +39,7 @@ def overview_table(finished: Sequence[Finished], lead: Lead | None) -> Table:
     first = finished[0].result
     tested = "In the test" if first.target else f"{first.gain.measure} in the test"
     header = ["Annotator", *(["On the tuning texts"] if lead else [])]
-    header += ["Test texts", f"{tested}, default", f"{tested}, tuned", "Advice", "Changed settings"]
+    header += ["Test texts", f"{tested}, default", f"{tested}, tuned", "Advice", "What was changed"]
     rows = []
     for part in finished:
         result = part.result
@@ -48,7 +48,8 @@ def overview_table(finished: Sequence[Finished], lead: Lead | None) -> Table:
         row += [part.tuning_score] if lead else []
         default, tuned = _in_the_test(result)
         row += [result.held_out_texts, None if result.learning else default, tuned, _advice(result)]
-        rows.append([*row, changes_line(part.decision.parameters, part.tuning.parameters)])
+        learned = bool(result.learning)
+        rows.append([*row, changes_line(part.decision.parameters, part.tuning.parameters, learned)])
     return Table("annotators", "All annotators", "", header, rows, "stacked labelled")
 
 
@@ -64,4 +65,4 @@ def _advice(result: Result) -> str:
     action = result.decision.action
     if result.out_of_reach and action != "keep current":
         return "Does not reach your goal"
-    return "Learned from your labels" if result.learning and action == "use" else ADVICE[action]
+    return "Use what it learned" if result.learning and action == "use" else ADVICE[action]

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from annotators.core.parameters import defaults
 from annotators.models import Endpoint
 from pta_site.accounts.own_data import delete_account, export_data
 from tests.annotators.local.learner.lessons import documents
@@ -89,6 +90,9 @@ def test_the_result_leads_to_an_annotator_that_only_its_owner_can_try(entry, as_
         assert words in page
     home = as_owner.get("/").text
     assert "learned from your labels" in home
+    Recommendation.objects.update(settings=defaults(entry.parameters))
+    for page in ("/recommendations/", entry.get_absolute_url()):
+        assert "<td>Learned from your labels</td>" in as_owner.get(page).text
     assert "→" not in home
     assert "learned from 150 texts" in as_owner.get(entry.get_absolute_url()).text
     assert f'name="entry" value="{entry.pk}"' in as_owner.get(reverse("try")).text
