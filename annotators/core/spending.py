@@ -46,6 +46,9 @@ class Cap(Struct, frozen=True):
     def covers(self, amount: Amount) -> bool:
         return self.times(amount) >= 1
 
+    def part(self, share: float) -> "Cap":
+        return Cap(self.cost and share * self.cost, self.tokens and int(share * self.tokens))
+
     def times(self, amount: Amount, besides: Amount | None = None) -> float:
         """How many times the amount fits under the cap, once `besides` is taken off."""
         other = besides or Amount()

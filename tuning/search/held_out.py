@@ -16,18 +16,18 @@ from tuning.search.plan import SearchPlan
 from tuning.search.pool import Pair, Pool
 from tuning.search.result import Fold, Gain, Measures, Outcome, Standing, Verdict
 from tuning.search.search import Picks
-from tuning.search.space import Config, Floats
+from tuning.search.space import Config, Floats, Genes
 from tuning.search.split import Ints
 from tuning.search.summary import following_verdict, summarise
 
 
 def held_out_pairs(plan: SearchPlan, choices: Sequence[Picks]) -> list[Pair]:
-    folds = _folds(plan, choices)
+    folds = tested_folds(plan, choices)
     pairs = [
         (request, place)
         for choice, texts in folds
         for place in texts
-        for request in dict.fromkeys(c.request for c in _entrants(plan, choice).values())
+        for request in requests_tested(plan, choice)
     ]
     if rival := plan.rival:
         places = [place for _, texts in folds for place in texts]
@@ -41,7 +41,7 @@ class HeldOut:
     def __init__(self, plan: SearchPlan, pool: Pool, choices: Sequence[Picks]) -> None:
         self._plan, self._pool, self._winner = plan, pool, choices[0].winner
         self._final = _entrants(plan, choices[0])
-        folds = _folds(plan, choices)
+        folds = tested_folds(plan, choices)
         self._planned = [place for _, texts in folds for place in texts]
         numbers = [number for number, (_, texts) in enumerate(folds) if pool.usable(texts)]
         folds = [(folds[number][0], pool.usable(folds[number][1])) for number in numbers]
@@ -154,10 +154,14 @@ def _entrants(plan: SearchPlan, choice: Picks) -> dict[str, Config]:
     return {"default": plan.space.default, "recommended": choice.recommended, **choice.bests}
 
 
-def _folds(plan: SearchPlan, choices: Sequence[Picks]) -> list[tuple[Picks, list[int]]]:
+def requests_tested(plan: SearchPlan, choice: Picks) -> list[Genes]:
+    return list(dict.fromkeys(config.request for config in _entrants(plan, choice).values()))
+
+
+def tested_folds(plan: SearchPlan, choices: Sequence[Picks]) -> list[tuple[Picks, list[int]]]:
     if plan.split.crossed or plan.full_test:
         return list(zip(choices[plan.split.crossed :], plan.held_out, strict=True))
-    requests = {config.request for config in _entrants(plan, choices[0]).values()}
+    requests = set(requests_tested(plan, choices[0]))
     if plan.rival:
         requests.add(plan.rival.config.request)
     return [

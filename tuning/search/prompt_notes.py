@@ -8,12 +8,10 @@ from tuning.gold.dataset import Dataset
 from tuning.search.problem import TuningProblem
 from tuning.search.split import Split
 
-
-def capped(calls: int) -> str:
-    return (
-        f"To stay within its cap, the run planned {calls:,} calls. With a higher cap it may find "
-        "better settings."
-    )
+CAPPED = (
+    "To stay within its cap, the search made fewer calls than usual. With a higher cap it may find "
+    "better settings."
+)
 
 
 def on_examples(brief: Brief, problem: TuningProblem, gold: Dataset, split: Split) -> Iterator[str]:

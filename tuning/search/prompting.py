@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from annotators.core.annotator import Annotator
 from annotators.core.english import counted
 from annotators.core.errors import DeadEnd
-from annotators.core.spending import Amount, Purse, current_purse
+from annotators.core.spending import Amount, Cap, Purse, current_purse
 from annotators.services.chat.language_model import LanguageModel
 from tuning.gold.dataset import Dataset
 from tuning.scoring.groups import traces
 from tuning.search import prompt_notes
 from tuning.search.briefing import MOST_EXAMPLES, brief_from, example_places, with_example_texts
 from tuning.search.budget import total_calls
+from tuning.search.capped import Leftover
 from tuning.search.checks import check_options
 from tuning.search.learned import Learning
 from tuning.search.notes import ENDINGS
@@ -46,6 +47,9 @@ class Plan(Struct, frozen=True):
     # For the search, the test and the pricing.
     calls: int
     capped: bool
+    # Of a capped run: the part of the cap that it plans with, and the most calls in all.
+    share: Cap | None = None
+    budget: int = 0
 
 
 class Checkpoint(Struct):
@@ -80,13 +84,19 @@ class Prompting:
         plan = saved.plan
         self.tested.parameters = plan.probed.parameters
         problem = replace(self._problem, annotator=self.tested)
-        options = replace(self._options, budget=plan.calls - int(pricing_share * plan.calls))
+        kept_calls = int(pricing_share * plan.calls)
+        options = replace(self._options, budget=plan.calls - kept_calls)
         self._tuner = tuner = Tuner(
             Pool(problem, Space(plan.probed.parameters)), options, self._step
         )
         if bytes(saved.search) != b"null":
             tuner.resume(bytes(saved.search))
         tuner.search()
+        self._leftover = plan.share and Leftover(
+            tuner, self.tested, plan.probed, plan.share, plan.budget
+        )
+        if self._leftover:
+            self._leftover.test_on_more_texts(kept_calls)
         result = tuner.report()
         result = with_types(problem, replace(result, learning=Learning(len(self._places), [])))
         shown = traces(problem.documents[place] for place in self._places)
@@ -96,7 +106,7 @@ class Prompting:
             shaped_by=sorted(shown.union(result.shaped_by)),
             notes=[
                 *plan.probed.notes,
-                *([prompt_notes.capped(plan.calls + plan.probed.calls)] if plan.capped else []),
+                *([prompt_notes.CAPPED] if plan.capped else []),
                 *prompt_notes.on_examples(self.tested.brief, problem, self._gold, self._split),
                 # More effort would not help a run that its cap has limited.
                 *(one for one in result.notes if not (plan.capped and one == ENDINGS["budget"])),
@@ -112,7 +122,8 @@ class Prompting:
         self._on_step(
             json.encode(self._saved), Progress("Comparing prices", 1, before, result.generations)
         )
-        found = prices(self.tested, self._tuner, result, plan.calls - before)
+        calls = max(plan.calls - before, self._leftover.calls() if self._leftover else 0)
+        found = prices(self.tested, self._tuner, result, calls)
         places = dict.fromkeys([*self._places, *self._split.order[:MOST_EXAMPLES].tolist()])
         final = self._with_examples(list(places)[:MOST_EXAMPLES])
         final.parameters = plan.probed.parameters
@@ -153,7 +164,10 @@ class Prompting:
             times, each = fewest * purse.parts / PLANNED_SHARE, probed.each
             needed = Amount(times * each.cost, ceil(times * each.tokens)) + probed.most
             raise purse.reached(f"Even the shortest search needs about {needed}, and might pass")
-        return Plan(probed, int(min(budget, paid_for)) - probed.calls, paid_for < budget)
+        if paid_for >= budget:
+            return Plan(probed, int(budget) - probed.calls, False)
+        share = purse.cap.part(PLANNED_SHARE / purse.parts)
+        return Plan(probed, int(paid_for) - probed.calls, True, share, int(budget))
 
     def _step(self, checkpoint: bytes, progress: Progress) -> None:
         assert self._saved

@@ -123,7 +123,7 @@ class Tuner:
         """Runs every search, and returns the recommendation."""
         plan, saved = self.plan, self.saved
         table = [(request, i) for i in plan.table_texts for request in plan.table_requests]
-        self._buy(table, "Collecting the annotator's replies")
+        self.buy(table, "Collecting the annotator's replies")
         for number in range(len(saved.choices), plan.searches):
             scope = plan.scope(number)
             if self.pool.problem.maps_types:
@@ -151,7 +151,7 @@ class Tuner:
         if len(saved.type_choices) == scope.number:
             asked = affordable_texts(scope)
             retyping = Retyping(self.pool, self.options, saved.type_corrections, scope.texts, asked)
-            self._buy(retyping.pairs, "Matching the types")
+            self.buy(retyping.pairs, "Matching the types")
             saved.type_choices = [*saved.type_choices, retyping.learn()]
         self.pool.map_types(mapping_of(saved.type_choices[scope.number]))
 
@@ -162,7 +162,7 @@ class Tuner:
     def report(self) -> Result:
         plan, pool, saved = self.plan, self.pool, self.saved
         self._save("Scoring the test texts")
-        self._buy(held_out_pairs(plan, saved.choices), "Scoring the test texts")
+        self.buy(held_out_pairs(plan, saved.choices), "Scoring the test texts")
         held_out, choice = HeldOut(plan, pool, saved.choices), saved.choices[0]
         digests = traces(pool.problem.documents[i] for i in saved.tuning_texts)
         left_out, failure_rate = pool.left_out(), pool.failure_rate(choice.recommended.request)
@@ -193,7 +193,7 @@ class Tuner:
             failure_rate=failure_rate,
         )
 
-    def _buy(self, pairs: Sequence[Pair], phase: str) -> None:
+    def buy(self, pairs: Sequence[Pair], phase: str) -> None:
         for start in range(0, len(pairs), REPORT_EVERY):
             if missing := self.pool.missing(pairs[start : start + REPORT_EVERY]):
                 self.pool.buy(missing)

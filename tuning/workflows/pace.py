@@ -45,14 +45,19 @@ def pace(annotator: Annotator, texts: Sequence[str]) -> Pace:
         seconds=sum(known) if len(known) == len(times) else None,
         tokens=sum(TEXTS * one.usage.tokens // max(one.usage.calls, 1) for one in asked),
         cost=sum(TEXTS * one.usage.cost / max(one.usage.calls, 1) for one in asked),
-        characters=TEXTS * sum(map(len, texts)) // max(len(texts), 1),
+        characters=_characters(texts),
     )
 
 
-def priced_pace(endpoint: Annotator, prices: Prices) -> Pace:
+def priced_pace(endpoint: Annotator, prices: Prices, texts: Sequence[str]) -> Pace:
     """A language model's, at the recommended settings."""
     amount = prices.settings[0].thousand_texts if prices.settings else Amount()
-    return Pace({endpoint.title: TEXTS}, _seconds(endpoint), amount.tokens, amount.cost)
+    calls = {endpoint.title: TEXTS}
+    return Pace(calls, _seconds(endpoint), amount.tokens, amount.cost, _characters(texts))
+
+
+def _characters(texts: Sequence[str]) -> int:
+    return TEXTS * sum(map(len, texts)) // max(len(texts), 1)
 
 
 def _seconds(annotator: Annotator) -> float | None:

@@ -51,10 +51,11 @@ class Tuned:
         )
 
     def pace(self) -> Pace:
+        places = [place for fold in self.result.folds for place in fold.texts]
+        texts = [self.problem.documents[place].text for place in places[:TIMED]]
         if self.result.prices:
-            return priced_pace(self.given, self.result.prices)
-        places = self.result.folds[0].texts[:TIMED]
-        return pace(self.final, [self.problem.documents[place].text for place in places])
+            return priced_pace(self.given, self.result.prices, texts)
+        return pace(self.final, texts)
 
     def held_out_answers(self, found: bool) -> dict[int, list[Annotation]]:
         """By the text's place, with the settings `found` or the default."""

@@ -94,6 +94,16 @@ def test_an_instruction_is_an_alternative_and_a_failing_model_spoils_no_text(ser
     assert not StoredReply.objects.filter(made_from="")
 
 
+@pytest.mark.parametrize("count", [40, 160], ids=["folds", "one split"])
+def test_what_the_search_leaves_of_the_cap_goes_to_the_test(server, model, count):
+    gold = dataset(documents(count))
+    with paying_from(Purse(Cap(0.3))):
+        tuned = tune(gold, Caller(model), TYPED, Options(variants=("direct",)), offline)
+    tested = [place for fold in tuned.result.folds for place in fold.texts]
+    assert len(tested) == len(set(tested)) > 25
+    assert tuned.pace().characters == 1000 * len(gold.documents[0].text)
+
+
 def cutting_off(server, when):
     """`when` gets the model's name, the number of examples and the number in the text."""
 
