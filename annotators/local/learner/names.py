@@ -18,7 +18,6 @@ from annotators.local.learner.vectors import (
     Unit,
     best_products,
     entries,
-    incidence,
     rows_of,
     strongest,
     with_data,
@@ -132,15 +131,11 @@ class Names(Struct):
         spelling = tokens.spelling(found.first, found.last)
         _, once, which = np.unique(mixed(spelling, found.value), True, True)
         row, name = self.by_value.pairs(found.value[once], 4 * _NAMES_A_VALUE)
-        own_names = incidence(row, name, (len(once), len(self.value)))
         numbers = {}
         for unit, spelled in self._units():
             terms = Terms.of(tokens, found.first[once], found.last[once], unit)
-            vectors = spelled.space.vectors(terms)
-            similarity = spelled.products(vectors, row, name)
+            similarity = spelled.products(spelled.space.vectors(terms), row, name)
             numbers[f"{source}.like its {unit}"] = highest(row, similarity, len(once))[which]
-            shared = vectors.power(2).multiply(own_names @ spelled.vectors > 0)
-            numbers[f"{source}.made of its {unit}"] = shared.sum(axis=1)[which]
         covered = self.grams.products(self.grams.present(terms), row, name, 2)
         numbers[f"{source}.holds its grams"] = highest(row, covered, len(once))[which]
         return numbers

@@ -39,9 +39,6 @@ def _keys(tokens: Tokens, found: Candidates, task: Task) -> dict[str, Array]:
     if task.value != "phrase":
         keys["phrase and value"] = mixed(tokens.phrase(first, last), found.value)
         keys["phrase"] = mixed(tokens.phrase(first, last))
-    if task.by_place and task.value == "entity":
-        keys["first word and value"] = mixed(tokens.stem[first], found.value)
-        keys["last word and value"] = mixed(tokens.stem[last], found.value)
     if task.by_place or task.value == "phrase":
         keys["first word"] = lower[first]
         keys["last word"] = lower[last]
