@@ -4,14 +4,18 @@ import logging
 import multiprocessing
 import os
 import signal
+import tempfile
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
+from pathlib import Path
 from time import monotonic, sleep
 from typing import Self
 
 from django.db import connections
+
+from pta_site.server.scratch import empty, scratch_folder
 
 # So that a part which cannot start does not spin.
 RESTART_SECONDS = 1
@@ -28,12 +32,13 @@ class Part:
     given none: it has to call `when_orphaned` itself, afterwards.
     """
 
-    def __init__(self, name: str, run: Callable[[], object], forks: bool) -> None:
-        self.name, self._run, self._forks = name, run, forks
+    def __init__(self, name: str, run: Callable[[], object], forks: bool, scratch: Path) -> None:
+        self.name, self._run, self._forks, self._scratch = name, run, forks, scratch
         self.start()
 
     def start(self) -> None:
         connections.close_all()
+        empty(self._scratch)
         self.process = multiprocessing.get_context("fork").Process(
             target=self._main, args=[os.getpid()]
         )
@@ -48,6 +53,7 @@ class Part:
         os.setpgrp()
         # A background group may still log to the terminal.
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+        tempfile.tempdir = str(self._scratch)
         if not self._forks:
             when_orphaned(supervisor, lambda: os.killpg(0, signal.SIGTERM))
         self._run()
@@ -63,6 +69,7 @@ class Supervisor:
     def __init__(self) -> None:
         self._parts: list[Part] = []
         self._stopping = False
+        self._folders = ExitStack()
 
     def __enter__(self) -> Self:
         for number in STOP_SIGNALS:
@@ -75,9 +82,10 @@ class Supervisor:
         # The first part, which is Redis where there is one, outlasts those that use it.
         _end(self._parts[1:])
         _end(self._parts[:1])
+        self._folders.close()
 
     def start(self, name: str, run: Callable[[], object], forks: bool = False) -> None:
-        self._parts.append(Part(name, run, forks))
+        self._parts.append(Part(name, run, forks, self._folders.enter_context(scratch_folder())))
 
     def watch(self, until: Callable[[], bool] = lambda: False) -> bool:
         """Restarts what dies. False if it returns because the app was told to stop."""

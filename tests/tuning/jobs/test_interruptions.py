@@ -116,8 +116,16 @@ def test_a_silent_worker_is_noticed_within_30_seconds_at_default_settings():
     assert timing.SILENCE + 3 * timing.SWEEP < 30
 
 
+def leave_temporary_files(app):
+    paths = [folder / "texts" for folder in (app.home / "tmp").iterdir()]
+    for path in paths:
+        path.touch()
+    return paths
+
+
 @pytest.mark.parametrize("killed", ["worker", "keeper", "both"])
-def test_a_killed_run_goes_on(run, killed, ends_well):
+def test_a_killed_run_goes_on(app, run, killed, ends_well):
+    temporary = leave_temporary_files(app)
     worker, keeper = run.process, run.process.parent()
     victims = {"worker": [worker], "keeper": [keeper], "both": [keeper, worker]}[killed]
     for number in (signal.SIGSTOP, signal.SIGKILL) if killed == "both" else [signal.SIGKILL]:
@@ -125,6 +133,7 @@ def test_a_killed_run_goes_on(run, killed, ends_well):
             process.send_signal(number)
     taken_over(run)
     wait_for(lambda: not alive(worker))
+    wait_for(lambda: not all(path.exists() for path in temporary))
     ends_well(run)
 
 
@@ -174,11 +183,12 @@ def test_a_run_cancelled_during_a_call_frees_its_worker_and_resumes(run, ends_we
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_goes_on_when_the_app_starts_again(app, run, number, ends_well):
-    processes = app.processes()
+    processes, temporary = app.processes(), leave_temporary_files(app)
     app.stop(number)
     wait_for(lambda: not any(map(alive, processes)), 10 if number == signal.SIGKILL else 0)
     assert run.job("status") == "queued"
     app.start()
+    assert not any(path.exists() for path in temporary)
     ends_well(run)
 
 
