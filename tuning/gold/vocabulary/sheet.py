@@ -101,12 +101,14 @@ def _column(title: str) -> tuple[str, int, str]:
 
 def _columns(header: list[str]) -> list[Column]:
     """If several columns could contain the id, or the name in one language, the best one is
-    used."""
+    used. A notation beside it is another id of the concept, as in Annif's CSV."""
     guesses = list(map(_column, header))
     best = {(f, code): at for _, at, f, code in sorted(_ranked(guesses), reverse=True)}
     return [
-        (field, code) if field not in ("id", "names") or best[field, code] == at else ("", "")
-        for at, (field, _, code) in enumerate(guesses)
+        (field, code)
+        if field not in ("id", "names") or best[field, code] == at
+        else ("old_ids" if (field, rank) in (_FIELDS["notation"], _FIELDS["code"]) else "", "")
+        for at, (field, rank, code) in enumerate(guesses)
     ]
 
 

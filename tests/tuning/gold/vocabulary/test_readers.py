@@ -103,6 +103,7 @@ def test_names_are_those_of_the_language_where_it_has_any(read):
     ("content", "expected"),
     [
         (f"<{ONE}>\tcafé\t12.3\n", [Concept(ONE, "café", old_ids=("urn:id:12.3",))]),
+        (f"uri,notation,label_en\n{ONE},7,a", [Concept(ONE, "a", old_ids=("urn:id:7",))]),
         ("7,a,b,c\n8,d\n", [Concept("urn:id:7", "a", ("b", "c")), Concept("urn:id:8", "d")]),
         (f"café\t<{ONE}>\n", [Concept(ONE, "café")]),
         ("id,name,n\n7,a,1\nTotal,,1", [Concept("urn:id:7", "a")]),
