@@ -1,5 +1,6 @@
 """Files that are one text each: plain text, Word and PDF."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -60,7 +61,7 @@ def _pdf(file: File) -> str:
 def _word(file: File) -> str:
     try:
         with file.open() as stream, zipfile.ZipFile(stream) as archive:
-            body = archive.getinfo("word/document.xml")
+            body = _main_part(archive)
             if body.file_size > LARGEST_WORD_TEXT:
                 raise UserError("This Word file is too large. Split it, or save it as .txt.")
             return "".join(_words(ElementTree.fromstring(archive.read(body)))).strip()
@@ -72,11 +73,17 @@ def _word(file: File) -> str:
         raise UserError(cause) from error
 
 
+def _main_part(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    """Word for the web calls it document2.xml."""
+    names = (name for name in archive.namelist() if re.fullmatch(r"word/document\d*\.xml", name))
+    return archive.getinfo(min(names))
+
+
 def _words(element: Element) -> Iterator[str]:
     """The libraries change the text: python-docx drops tracked insertions, mammoth drops line
     breaks and fields, and docx2python repeats text boxes and adds markup."""
     name = element.tag.rpartition("}")[2]
-    if name in _UNSEEN:
+    if name in _UNSEEN or (name == "r" and _is_hidden(element)):
         return
     yield (element.text or "") if name == "t" else _SPACING.get(name, "")
     for child in element:
@@ -84,3 +91,8 @@ def _words(element: Element) -> Iterator[str]:
     if name == "p":
         # With an empty line, no annotator takes a heading and the next words for one phrase.
         yield "\n\n"
+
+
+def _is_hidden(run: Element) -> bool:
+    mark = run.find("{*}rPr/{*}vanish")
+    return mark is not None and {"0", "false", "off"}.isdisjoint(mark.attrib.values())

@@ -25,10 +25,10 @@ def zipped(members):
     return content.getvalue()
 
 
-def word(body):
+def word(body, part="document"):
     space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     document = f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>'
-    return zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": document})
+    return zipped({"[Content_Types].xml": "<Types/>", f"word/{part}.xml": document})
 
 
 def pdf(*lines):

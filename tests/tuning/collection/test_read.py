@@ -73,6 +73,12 @@ def test_documents_without_text_are_listed_with_the_cause(opened):
     assert all(cause in one.problem for cause, one in zip(causes, found[2:], strict=True))
 
 
+def test_a_word_file_from_the_web_is_read_without_its_hidden_text(opened):
+    run = "<w:r><w:rPr><w:vanish {}/></w:rPr><w:t>{}</w:t></w:r>".format
+    body = "<w:p>" + run("", "Private") + run('w:val="0"', "Shown") + "</w:p>"
+    assert [one.text for one in opened("a.docx", word(body, "document2"))] == ["Shown"]
+
+
 def test_a_word_file_gives_the_words_that_a_reader_sees(opened):
     box = "<w:txbxContent><w:p><w:r><w:t>Box</w:t></w:r></w:p></w:txbxContent>"
     body = (
