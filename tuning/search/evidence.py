@@ -49,9 +49,10 @@ class Evidence:
         if self._refused != len(self.pool.refused):
             self._refused, self.cells, self._used = len(self.pool.refused), [], set()
         kept = [filters for filters in self._columns if filters in self._used]
-        known = self._means[: len(self.cells), [self._columns[filters] for filters in kept]]
-        self._means = np.concatenate([known, self._measure(cells[len(self.cells) :], kept)])
-        self._columns = {filters: i for i, filters in enumerate(kept)}
+        if self._means.shape[:2] != (len(cells), len(kept)):
+            known = self._means[: len(self.cells)].take([self._columns[f] for f in kept], axis=1)
+            self._means = np.concatenate([known, self._measure(cells[len(self.cells) :], kept)])
+            self._columns = {filters: i for i, filters in enumerate(kept)}
         self.cells, self._used = cells, set()
 
     def means(self, filters: Sequence[Genes]) -> Floats:

@@ -84,10 +84,12 @@ class FrugalSearch(Search):
             return  # Every text so far was refused: the next step opens with others.
         guide = self._guide()
         peak = self._evolve_guide(guide)
-        for variant, population in state.populations.items():
-            if variant != guide:
-                configs = self._candidates(variant, peak.config.request)
-                population.select(configs, self.estimates.of(configs), self.genetics.survivors)
+        bred = {v: self._candidates(v, peak.config.request) for v in state.populations if v != guide}
+        # Going through the replies once for all variants is quicker than once for each.
+        self.evidence.means([config.filters for configs in bred.values() for config in configs])
+        for variant, configs in bred.items():
+            tallies = self.estimates.of(configs)
+            state.populations[variant].select(configs, tallies, self.genetics.survivors)
         state.trail.append((self.pool.calls, state.populations[self._winner()].best))
         state.generation += 1
         if not state.ending:
@@ -135,7 +137,9 @@ class FrugalSearch(Search):
         tallies = self.estimates.of(configs)
         fitness.meet(tallies)
         centre = configs[int(fitness(tallies).round(9).argmax())].filters
-        peak = find_peak(self.estimates, fitness, centre, self.random())
+        # The regret only serves to plan further calls.
+        random = None if self.state.ending else self.random()
+        peak = find_peak(self.estimates, fitness, centre, random)
         best = peak.config
         if peak.unsmoothed != best:
             differences, texts = self.estimates.differences(peak.unsmoothed, best, fitness)

@@ -24,8 +24,9 @@ class Peak(Struct, frozen=True):
 
 
 def find_peak(
-    estimates: Estimates, fitness: Fitness, centre: Genes, random: np.random.Generator
+    estimates: Estimates, fitness: Fitness, centre: Genes, random: np.random.Generator | None
 ) -> Peak:
+    """The regret takes the most time. Without `random`, it is left at 0."""
     evidence, space = estimates.evidence, estimates.evidence.pool.space
     blocks, members = np.unique([block for block, _ in evidence.cells], return_inverse=True)
     measured = np.unique([request for _, request in evidence.cells])
@@ -44,6 +45,8 @@ def find_peak(
         best = int(smoothed[request].argmax())
         centre = lattice.filters[best]
         rough = lattice.filters[int((raw[request] - lattice.strangeness).argmax())]
+        if random is None:
+            continue
 
         # How the peak would move if the blocks had been drawn again.
         weights = estimates.model.weights[request]
