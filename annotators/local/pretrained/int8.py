@@ -33,7 +33,9 @@ class Int8Linear(torch.nn.Module):  # type: ignore[misc]
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         inputs = inputs * self.shrink
-        scale = inputs.abs().amax(-1, keepdim=True).clamp_(min=1e-12)
+        # This is quicker than abs(), which would copy the inputs.
+        high, low = inputs.amax(-1, keepdim=True), inputs.amin(-1, keepdim=True)
+        scale = torch.maximum(high, -low).clamp_(min=1e-12)
         product = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
             inputs.div_(scale), 1 / MOST_INPUT, MOST_INPUT + 1, self.packed
         )
