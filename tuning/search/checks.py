@@ -45,7 +45,7 @@ def check(options: Options, gold: Profile) -> None:
         )
 
 
-def check_options(options: Options) -> None:
+def check_options(options: Options, smallest_budget: int = SMALLEST_BUDGET) -> None:
     if options.preset not in ("default", "paper"):
         raise DeadEnd(f'There is no preset "{options.preset}". Choose default or paper.')
     unknown = [variant for variant in options.variants if variant not in VARIANTS]
@@ -55,7 +55,7 @@ def check_options(options: Options) -> None:
     if options.goal is not None:
         target_of(options.goal)
     if options.budget is not None:
-        _within("The budget of calls", options.budget, SMALLEST_BUDGET, 1_000_000)
+        _within("The budget of calls", options.budget, smallest_budget, 1_000_000)
     _within("The number of instructions", len(options.instructions or ()), 0, MOST_INSTRUCTIONS)
     for instruction in options.instructions or ():
         _within("The length of an instruction", len(instruction), 1, LONGEST_INSTRUCTION)

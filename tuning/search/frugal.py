@@ -84,7 +84,9 @@ class FrugalSearch(Search):
             return  # Every text so far was refused: the next step opens with others.
         guide = self._guide()
         peak = self._evolve_guide(guide)
-        bred = {v: self._candidates(v, peak.config.request) for v in state.populations if v != guide}
+        bred = {
+            v: self._candidates(v, peak.config.request) for v in state.populations if v != guide
+        }
         # Going through the replies once for all variants is quicker than once for each.
         self.evidence.means([config.filters for configs in bred.values() for config in configs])
         for variant, configs in bred.items():

@@ -18,7 +18,7 @@ from tuning.search.frugal import FrugalSearch
 from tuning.search.goal import MACRO
 from tuning.search.held_out import HeldOut, held_out_pairs
 from tuning.search.notes import notes, on_failures
-from tuning.search.options import Options
+from tuning.search.options import SMALLEST_BUDGET, Options
 from tuning.search.paper import PaperSearch
 from tuning.search.plan import SearchPlan, with_goal
 from tuning.search.pool import Ledger, Pair, Pool
@@ -60,10 +60,11 @@ def search_and_test(
     options: Options,
     checkpoint: bytes | None = None,
     on_step: OnStep = lambda checkpoint, progress: None,
+    smallest_budget: int = SMALLEST_BUDGET,
 ) -> Result:
     """`on_step` gets a checkpoint after each generation. Exceptions from it and from
     the annotator pass through, and any checkpoint resumes to the same result."""
-    check_options(options)
+    check_options(options, smallest_budget)
     options = with_goal(options, problem.documents, problem.matching.mode, problem.inherited)
     run = Tuner(Pool(problem, Space(problem.annotator.parameters, options.start)), options, on_step)
     if checkpoint:

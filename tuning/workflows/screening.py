@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from annotators.core.directory import Online
 from annotators.core.errors import UserError
 from annotators.knowledge.type_mapping import TypeMapping
 from tuning.gold.dataset import Dataset
+from tuning.gold.document import Document
 from tuning.scoring.counts import Counts
 from tuning.scoring.measures import micro
 from tuning.scoring.modes import Matching
@@ -21,7 +23,7 @@ from tuning.search.fitness import Fitness, tally
 from tuning.search.goal import MACRO
 from tuning.search.lattice import Lattice, free_axes
 from tuning.search.notes import ENDINGS
-from tuning.search.options import SMALLEST_BUDGET, Options
+from tuning.search.options import Options
 from tuning.search.paired import significant
 from tuning.search.plan import with_goal
 from tuning.search.pool import Pool
@@ -36,6 +38,8 @@ from tuning.workflows.matching import resolver
 
 # The annotators meet on this many texts, and those that are left on the next number.
 ROUNDS = (20, 30, 45, 65, 100, 160)
+# Where the texts are few, these rounds come first, each only if its texts have this many labels.
+SMALL_ROUNDS, FEWEST_LABELS = (5, 10), 60
 # The rounds take at most this share of an annotator's budget.
 BUDGET_SHARE = 0.2
 # The one-sided level at which an annotator is behind.
@@ -77,7 +81,7 @@ def screen(
     if not paid or not gold.profile.correct or options.preset == "paper":
         return screened
     split = split_texts(gold.documents, frozenset(inherited), options.seed)
-    searches = _rounds(split, BUDGET_SHARE * total_calls(options))
+    searches = _rounds(split, gold.documents, BUDGET_SHARE * total_calls(options))
     most = max(map(len, searches[FINAL]), default=0)
     options, pools = with_goal(options, gold.documents, matching.mode, inherited), {}
     for key, one in annotators.items():
@@ -113,23 +117,26 @@ def tune_briefly(
     """Tunes only the filters, on about the replies that the first round has bought."""
     crossed = split_texts(problem.documents, problem.inherited, options.seed).crossed
     budget = texts if crossed else math.ceil(texts / (1 - HELD_OUT_CALLS))
-    budget = int(min(max(SMALLEST_BUDGET, budget), total_calls(options)))
+    budget = int(min(max(SMALL_ROUNDS[0], budget), total_calls(options)))
     problem = replace(problem, annotator=_AtDefaultRequest(problem.annotator))
     options = replace(options, budget=budget, start=None)
-    result = search_and_test(problem, options, checkpoint, on_step)
+    result = search_and_test(problem, options, checkpoint, on_step, smallest_budget=budget)
     others = [note for note in result.notes if note not in ENDINGS.values()]
     return replace(result, notes=[STOPPED, *others])
 
 
-def _rounds(split: Split, most: float) -> dict[int, list[list[int]]]:
+def _rounds(split: Split, documents: Sequence[Document], most: float) -> dict[int, list[list[int]]]:
     """Each search's texts in each round. Folds share them, and a brief tuning starts with them."""
     texts = split.in_turns() if split.crossed else np.array(split.tuning(0, split.order))
-    rounds = [texts[:size] for size in ROUNDS if size <= min(most, len(texts))]
-    folds = range(split.folds if split.crossed else 0)
-    return {
-        FINAL: [one.tolist() for one in rounds],
-        **{fold: [split.tuning(fold, one) for one in rounds] for fold in folds},
-    }
+    sizes = SMALL_ROUNDS + ROUNDS if split.crossed and most >= ROUNDS[0] else ROUNDS
+    searches = [FINAL, *range(split.folds if split.crossed else 0)]
+    rounds: dict[int, list[list[int]]] = {number: [] for number in searches}
+    for size, number in product(sizes, searches):
+        own = texts[:size].tolist() if number == FINAL else split.tuning(number, texts[:size])
+        labels = sum(not label.incorrect for place in own for label in documents[place].labels)
+        if size <= min(most, len(texts)) and (size in ROUNDS or labels >= FEWEST_LABELS):
+            rounds[number].append(own)
+    return rounds
 
 
 class _Meeting:

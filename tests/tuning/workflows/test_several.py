@@ -15,7 +15,7 @@ from tuning.workflows.screening import screen
 from tuning.workflows.several import tune_several
 
 
-def system(name, quality, free=False):
+def system(name, quality, free=False, labels=4):
     """Finds this share of the labels, and makes two mistakes in every text."""
 
     def fetch(calls):
@@ -23,7 +23,7 @@ def system(name, quality, free=False):
         return [found(Random(name + call.text)) for call in calls]
 
     def found(random):
-        right = [f"Right {i}" for i in range(4) if random.random() < quality]
+        right = [f"Right {i}" for i in range(labels) if random.random() < quality]
         return [Annotation(entity=one, scores={"score": 0.5}) for one in [*right, "No", "Not"]]
 
     made = toy.Toy((toy.THRESHOLD,), fetch, free)
@@ -60,6 +60,17 @@ def test_those_that_cannot_win_are_paid_little_and_the_answer_stays(texts):
     assert [tuned[name].result.screened.hopeless for name in ("poor", "low")] == [True, False]
     assert sum(len(one.asked) for one in saving) < sum(len(one.asked) for one in full) / 2
     assert not any(one.result.stopped_early for one in whole.tuned.values())
+
+
+@pytest.mark.parametrize(("labels", "asked"), [(4, 20), (8, 10), (30, 5)])
+def test_texts_with_more_labels_stop_a_weak_annotator_sooner(labels, asked):
+    right = tuple(Label(entity=f"Right {i}") for i in range(labels))
+    gold = [replace(one, labels=right) for one in toy.documents(25)]
+    poor, good = system("poor", 0.2, labels=labels), system("good", 0.9, labels=labels)
+    tuned, answer = several(gold, [poor, good])
+    assert (answer.winner, answer.held_out_texts) == ("good", 25)
+    assert tuned["poor"].result.stopped_early
+    assert len(poor.asked) == tuned["poor"].result.held_out_texts == asked
 
 
 def test_a_free_annotator_is_a_rival_but_is_never_stopped():
