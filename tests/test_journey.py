@@ -6,13 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app import App, empty_database
+from tests.script_errors import script_errors
 from tests.services.loopback import serve
 from tests.texts import letters
 from tests.tuning.collection.files import sheets_of, workbook
-
-# htmx logs both when a newer request replaces one that is under way, as the forms ask it to.
-# A request that fails is also logged as htmx:sendError or htmx:responseError.
-ABORTED = ("htmx:afterRequest", "htmx:sendAbort")
 
 
 @pytest.fixture
@@ -24,9 +21,7 @@ def app(tmp_path):
 @pytest.fixture
 def page(page, app):
     """Logged in as the first admin. No script may fail, or be stopped by the security policy."""
-    faults = []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    errors = script_errors(page)
     # Workers give way to everything else on a busy machine.
     page.set_default_timeout(300_000)
     page.goto(app.first_admin_link)
@@ -35,7 +30,7 @@ def page(page, app):
     page.get_by_label("Password again").fill("a long password")
     page.get_by_role("button", name="Create the account").click()
     yield page
-    assert not [fault for fault in faults if fault not in ABORTED]
+    assert not errors
 
 
 def test_one_click_tunes_the_linker_and_the_result_can_be_shared(page, browser, tmp_path):
@@ -80,7 +75,10 @@ def test_a_spreadsheet_is_tuned_on_live_with_a_cancel_and_a_resume(page, app, tm
         page.get_by_role("link", name="Tune an annotator on it").click()
         page.get_by_label("Quick").check()
         ticks = page.locator("#annotators")
-        ticks.get_by_label("Wiki linker").uncheck()
+        # The first estimate is never answered, so the next change has to replace its request.
+        with page.expect_request("**/estimate/"):
+            page.route("**/estimate/", lambda route: None, times=1)
+            ticks.get_by_label("Wiki linker").uncheck()
         ticks.get_by_label("Learner").uncheck()
         ticks.get_by_label("TagMe").check()
         page.get_by_role("button", name="Start the run").click()

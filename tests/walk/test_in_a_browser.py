@@ -3,6 +3,7 @@
 from axe_playwright_python.base import AXE_FILE_PATH
 
 from tests.app import wait_for
+from tests.script_errors import script_errors
 from tests.walk.addresses import addresses
 from tests.walk.visitor import Visitor
 
@@ -27,9 +28,7 @@ COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}
 def test_every_page_is_accessible_fits_a_phone_and_runs_cleanly(
     transactional_db, things, owner, admin, page, live_server
 ):
-    faults = []
-    page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
-    page.on("console", lambda said: said.type == "error" and faults.append(f"{page.url}: {said}"))
+    faults = script_errors(page)
     page.add_init_script(path=AXE_FILE_PATH)
     page.set_viewport_size(PHONE)
     as_owner, as_admin = Visitor(owner), Visitor(admin)
