@@ -22,6 +22,16 @@ ON_ONE_DATABASE = (
     "test_new_run_combines_a_service_within_its_budget",
     "test_a_shared_result_shows_texts_only",
     "test_only_a_fit_on_all_its_texts_replaces_the_current_one",
+    "test_a_combination_with_a_recorded_output_is_explained",
+    "test_a_service_that_falls_behind_is_paid_little",
+    "test_a_service_that_fails_30_percent_of_its_calls",
+    "test_the_learner_asks_it_once_a_text",
+    "test_the_api_takes_caps",
+    "test_another_process_takes_over_from_one_that_is_killed",
+    "test_a_backup_of_an_earlier_format_is_brought_up_to_date",
+    "test_other_files_and_newer_backups_are_refused",
+    "test_nothing_is_restored_under_a_running_app",
+    "test_a_backup_overwrites_no_file",
 )
 
 

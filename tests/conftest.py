@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -12,6 +13,11 @@ ROOT = Path(__file__).parent.parent
 
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    # Otherwise every full garbage collection goes through all the imported modules again.
+    gc.freeze()
 
 
 def need(found, what):
