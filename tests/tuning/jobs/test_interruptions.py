@@ -15,7 +15,10 @@ HALFWAY = 45
 REPAID = HALFWAY
 DELIVER_AGAIN = """
 import django_rq
-again = django_rq.get_queue("quick").enqueue("tuning.jobs.worker.run", job.pk)
+from tuning.queueing.dispatch import deliver
+lane = django_rq.get_queue("quick")
+deliver(lane, job)
+result = any(f"-{job.pk}-" in done for done in lane.finished_job_registry.get_job_ids())
 """
 NOBODY_IS_WRITING = """
 import sqlite3
@@ -152,9 +155,9 @@ def test_running_and_queued_runs_outlive_an_empty_redis(app, run, held, ends_wel
         ends_well(each)
 
 
-def test_a_job_delivered_twice_runs_once(app, run, uninterrupted, ends_well):
-    run.python(DELIVER_AGAIN)
-    wait_for(lambda: app.python("result = again.get_status() == 'finished'"))
+def test_a_job_delivered_twice_runs_once(run, uninterrupted, ends_well):
+    # It takes more than one try if the sweeper removes a delivery, or its worker is replaced.
+    wait_for(lambda: run.python(DELIVER_AGAIN), what="a worker to be done with a second delivery")
     assert run.job("token") == run.token
     ends_well(run)
     assert run.calls == uninterrupted.calls
