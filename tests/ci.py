@@ -32,6 +32,14 @@ ON_ONE_DATABASE = (
     "test_other_files_and_newer_backups_are_refused",
     "test_nothing_is_restored_under_a_running_app",
     "test_a_backup_overwrites_no_file",
+    "test_a_wrong_home_is_not_backed_up",
+    "test_it_enters_a_comparison_tuned_now_and_as_saved",
+    "test_a_comparison_scores_the_saved_one_only_on_new_texts",
+    "language_models/test_downloads.py",
+    "test_a_killed_run_goes_on[keeper]",
+    "test_a_killed_run_goes_on[both]",
+    "test_running_and_queued_runs_outlive_an_empty_redis",
+    "test_a_run_goes_on_when_the_app_starts_again[2]",
 )
 
 

@@ -3,13 +3,14 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-ROOT = Path(__file__).parent.parent
+from annotators.core.home import SQLITE_FILE
+from tests.app import ROOT, App
 
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("quick")
@@ -36,8 +37,9 @@ def shared():
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args():
-    chromium = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
-    return {"executable_path": chromium}
+    # The headless shell has no window of its own to draw, and takes a quarter less time.
+    found = map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))
+    return {"executable_path": need(next(filter(None, found), None), "Chromium")}
 
 
 @pytest.fixture(autouse=True)
@@ -82,6 +84,21 @@ def work(db):
             pass
 
     return work_until_idle
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """Gives a new home a copy of a new database, because migrating one takes seconds."""
+    with closing(App(tmp_path_factory.mktemp("migrated"))) as app:
+        app.python("")
+
+    def prepare(home):
+        home.mkdir(exist_ok=True)
+        for file in app.home.glob(f"{SQLITE_FILE}*"):
+            shutil.copy(file, home)
+        return home
+
+    return prepare
 
 
 @pytest.fixture(scope="session")

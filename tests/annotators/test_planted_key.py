@@ -59,11 +59,11 @@ def crawl(browser, address):
     return pages
 
 
-def test_a_planted_key_is_found_nowhere(tmp_path):
+def test_a_planted_key_is_found_nowhere(migrated, tmp_path):
     with (
         serve("wat") as linker,
         serve("chat") as model,
-        App(tmp_path, "--workers=1", PTA_LOG_LEVEL="DEBUG") as app,
+        App(migrated(tmp_path), "--workers=1", PTA_LOG_LEVEL="DEBUG") as app,
     ):
         cookies, redis_url = app.python(SET_UP)
         browser = requests.Session()

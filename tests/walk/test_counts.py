@@ -3,7 +3,7 @@ import re
 import pytest
 from django.template import Context, Template
 
-from tests.conftest import ROOT
+from tests.app import ROOT
 from tests.walk.wording import PLURALS, wrong_counts
 
 

@@ -62,7 +62,8 @@ def test_a_slow_call_keeps_its_reservation(transactional_db, server, monkeypatch
     assert (found, len(server.requests)) == ([["Town0"]] * 2, 1)
 
 
-def test_another_process_takes_over_from_one_that_is_killed(server, tmp_path):
+def test_another_process_takes_over_from_one_that_is_killed(server, migrated, tmp_path):
+    migrated(tmp_path)
     server.intercept = lambda asked: "Town7" in asked.text and HANG
     with closing(App(tmp_path)) as one, closing(App(tmp_path)) as two, ThreadPoolExecutor() as pool:
         one.python(SET_UP, address=server.address)

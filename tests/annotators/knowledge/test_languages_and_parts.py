@@ -41,10 +41,10 @@ def test_the_parts_of_a_dump_are_offered_as_one_and_give_the_index_of_the_whole(
     assert shares == sorted(shares)
 
 
-def test_the_command_takes_several_parts(pta, tmp_path):
+def test_the_command_takes_several_parts(pta, migrated, tmp_path):
     parts = [written(tmp_path / name, pages) for name, pages in PARTS.items()]
 
-    built = pta("index", "tiny", *parts, PTA_HOME=str(tmp_path / "home"))
+    built = pta("index", "tiny", *parts, PTA_HOME=str(migrated(tmp_path / "home")))
 
     assert built.stdout.splitlines()[1].split()[:3] == ["tiny", "en", "6"]
 

@@ -14,9 +14,11 @@ def written(path, lines):
 
 
 @pytest.fixture
-def run(pta, tmp_path):
+def run(pta, migrated, tmp_path):
+    home = migrated(tmp_path / "home")
+
     def result(*arguments):
-        done = pta(*arguments, "--json", PTA_HOME=str(tmp_path / "home"))
+        done = pta(*arguments, "--json", PTA_HOME=str(home))
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 

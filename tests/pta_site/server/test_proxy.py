@@ -13,8 +13,8 @@ PROXY = {"Host": "pta.example.org", "X-Forwarded-For": "203.0.113.7"}
 
 
 @pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    home = tmp_path_factory.mktemp("proxy")
+def app(migrated, tmp_path_factory):
+    home = migrated(tmp_path_factory.mktemp("proxy"))
     with App(home, "--workers=1", PTA_URL="https://pta.example.org/") as app:
         (listener,) = app.processes("web")[0].net_connections("tcp")
         app.behind = f"http://127.0.0.1:{listener.laddr.port}"

@@ -17,8 +17,8 @@ LISTED = "import django_rq; result = django_rq.get_queue('long').job_ids"
 
 
 @pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    with App(tmp_path_factory.mktemp("queues"), "--workers=1") as app:
+def app(migrated, tmp_path_factory):
+    with App(migrated(tmp_path_factory.mktemp("queues")), "--workers=1") as app:
         yield app
 
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from annotators.core.errors import UserError
 from pta_site.cli.main import pta
-from tests.conftest import ROOT
+from tests.app import ROOT
 
 CASES = sorted(path.parent.name for path in ROOT.parent.glob("shared/cases/*/expected.json"))
 # Where a case allows a refusal, the words by which it names the cause.

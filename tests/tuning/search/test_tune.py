@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from annotators.core.annotation import Annotation
 from annotators.core.parameters import Parameter, Rule, defaults, steps
 from annotators.knowledge.entities import entity_key
-from tests.conftest import ROOT
+from tests.app import ROOT
 from tests.tuning.search import toy
 from tuning.gold.document import Label
 from tuning.search.options import VARIANTS, Genetics, Options

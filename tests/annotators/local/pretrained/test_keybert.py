@@ -155,13 +155,13 @@ def test_it_can_be_the_learners_source(folder, tmp_path, db):
     assert result.annotator.annotate(["A note about glaciers."])[0][0].mention == "glaciers"
 
 
-def test_a_real_model_is_tuned_by_the_real_worker(tmp_path):
+def test_a_real_model_is_tuned_by_the_real_worker(migrated, tmp_path):
     texts = {
         f"Last Tuesday my neighbour wrote about {topic}, and why {topic} matter to {whom}.": topic
         for topic in TOPICS
         for whom in ("everybody's grandchildren", "ordinary people")
     }
-    with App(tmp_path, "--workers=1") as app:
+    with App(migrated(tmp_path), "--workers=1") as app:
         app.python(
             """
             from annotators.endpoints.pretrained import offer

@@ -36,8 +36,8 @@ def finish(app):
 
 
 @needs_extra
-def test_a_real_worker_tunes_a_real_model_to_a_clear_gain(shared, tmp_path):
-    with App(tmp_path / "home", "--workers=1", OMP_NUM_THREADS="1") as app:
+def test_a_real_worker_tunes_a_real_model_to_a_clear_gain(shared, migrated, tmp_path):
+    with App(migrated(tmp_path / "home"), "--workers=1", OMP_NUM_THREADS="1") as app:
         app.python(ADD)
         finish(app)
         app.python(LAUNCH, path=str(shared / "data/domains/wnut17/wnut17train.conll"), texts=TEXTS)
