@@ -35,6 +35,8 @@ ON_ONE_DATABASE = (
     "test_a_wrong_home_is_not_backed_up",
     "test_it_enters_a_comparison_tuned_now_and_as_saved",
     "test_a_comparison_scores_the_saved_one_only_on_new_texts",
+    "test_the_result_leads_to_an_annotator_that_only_its_owner_can_try",
+    "test_the_result_names_the_cheapest",
     "language_models/test_downloads.py",
     "test_a_killed_run_goes_on[keeper]",
     "test_a_killed_run_goes_on[both]",

@@ -22,11 +22,11 @@ result = {
 
 
 @contextmanager
-def place(home):
+def place(home, **variables):
     """An app that is not started."""
     with (
         empty_database() as database,
-        closing(App(home, "--workers=1", PTA_BEAT_SECONDS="0.1", **database)) as app,
+        closing(App(home, "--workers=1", **variables, **database)) as app,
     ):
         yield app
 
@@ -51,7 +51,7 @@ def original(tmp_path_factory):
 
 @pytest.fixture
 def new(tmp_path):
-    with place(tmp_path / "home") as app:
+    with place(tmp_path / "home", PTA_BEAT_SECONDS="0.1") as app:
         yield app
 
 
