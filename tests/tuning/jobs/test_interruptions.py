@@ -103,15 +103,20 @@ def taken_over(run):
     wait_for(lambda: run.job("token") not in (run.token, None), 30, "another worker")
 
 
-def freeze_between_transactions(run, processes):
+def freeze(process):
+    process.suspend()
+    wait_for(lambda: process.status() == "stopped")
+
+
+def freeze_between_transactions(run, keeper, worker):
     """A frozen writer would hold up all of SQLite, and on PostgreSQL its rows for 20 seconds."""
-    for process in processes:
-        process.suspend()
-    wait_for(lambda: all(process.status() == "stopped" for process in processes))
+    # The keeper stops first and goes on last, because it kills a worker that it sees frozen.
+    freeze(keeper)
+    freeze(worker)
     if run.app.python(NOBODY_IS_WRITING):
         return True
-    for process in processes:
-        process.resume()
+    worker.resume()
+    keeper.resume()
     return False
 
 
@@ -165,7 +170,7 @@ def test_a_job_delivered_twice_runs_once(run, uninterrupted, ends_well):
 
 def test_a_worker_that_was_given_up_changes_nothing_when_it_wakes(run, uninterrupted, ends_well):
     worker, keeper = run.process, run.process.parent()
-    wait_for(lambda: freeze_between_transactions(run, [keeper, worker]))
+    wait_for(lambda: freeze_between_transactions(run, keeper, worker))
     taken_over(run)
     ends_well(run)
     finished = run.job("heartbeat")
