@@ -86,9 +86,12 @@ def test_every_row_comes_back_also_from_sqlite_into_the_tests_database(original,
     with closing(App(tmp_path / "sqlite")) as sqlite:
         assert sqlite.pta("restore", original.backup).returncode == 0
         backup = sqlite.pta("backup", tmp_path).stdout.strip()
-        assert new.pta("restore", backup).returncode == 0
+        new.python("User.objects.create(username='replaced')")
+        assert new.pta("restore", backup, "--replace").returncode == 0
         rows = new.python(ROWS)
         assert rows == sqlite.python(ROWS)
+    # A new row gets an id that no restored row has.
+    assert new.python("result = User.objects.create(username='sam').pk") > 1
     at_the_start = original.python(ROWS)
     for model in ("auth.User", "tuning.Corpus", "tuning.CorpusText", "tuning.Run"):
         assert rows[model] == at_the_start[model] != []
