@@ -114,9 +114,9 @@ def _refusal(address, user):
     return answered(404) if address.owned else None
 
 
-def test_a_shared_result_shows_texts_only_with_its_owners_leave(tour, things, owner):
+def test_a_shared_result_shows_texts_only_with_its_owners_leave(things):
     visitor = Visitor()
-    shared = [one.path for one in tour.addresses if one.name.startswith("shared-")]
+    shared = [one.path for one in addresses(things) if one.name.startswith("shared-")]
 
     def showing(words):
         return [path for path in shared if words in visitor.get(path).body]
