@@ -199,7 +199,7 @@ def test_odd_ids_queries_and_fields_are_no_server_error(tour):
 
 
 def test_no_query_count_grows_with_the_data(tour, more_things, owner, admin):
-    larger = Tour(more_things(2), owner, admin)
+    larger = Tour(more_things(3), owner, admin)
     grown = {}
     for one, other in zip(tour.addresses, larger.addresses, strict=True):
         before, after = tour.answers[one.path].queries, larger.answers[other.path].queries
